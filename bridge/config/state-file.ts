@@ -1,0 +1,52 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { writeFileSync } from 'atomically';
+import { GangwayError, messageOf } from '../../shared/errors.ts';
+import { asObject } from '../../shared/json/json.ts';
+
+/** The folder for all that Gangway stores. */
+export function stateDir(env: NodeJS.ProcessEnv = process.env, platform: NodeJS.Platform = process.platform): string {
+  if (env.GANGWAY_HOME) return env.GANGWAY_HOME;
+  if (platform === 'win32') return join(env.APPDATA ?? homedir(), 'gangway');
+  if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'gangway');
+  return join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'gangway');
+}
+
+/** A versioned JSON file that only this user can read, and that is replaced whole or not at all. */
+export class StateFile<Content extends object> {
+  readonly path: string;
+  readonly #version: number;
+
+  constructor(name: string, version: number, dir: string = stateDir()) {
+    this.path = join(dir, name);
+    this.#version = version;
+  }
+
+  /** Undefined if there is no file. One that cannot be understood throws, so that it is never written over. */
+  read(): Content | undefined {
+    let parsed: unknown;
+    try {
+      parsed = JSON.parse(new TextDecoder().decode(readFileSync(this.path)));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+      throw new GangwayError('config', `Cannot read ${this.path}: ${messageOf(error)}. Mend it or move it away.`);
+    }
+    const { version, ...content } = asObject(parsed);
+    if (version === this.#version) return content as Content;
+    throw new GangwayError(
+      'config',
+      `${this.path} has format version ${String(version)}, and this Gangway reads version ${this.#version}. Update Gangway, or move the file away.`,
+    );
+  }
+
+  write(content: Content): void {
+    const text = `${JSON.stringify({ version: this.#version, ...content }, null, 2)}\n`;
+    try {
+      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      writeFileSync(this.path, text, { mode: 0o600 });
+    } catch (error) {
+      throw new GangwayError('storage', `Cannot save ${this.path}: ${messageOf(error)}. What it held is unchanged.`);
+    }
+  }
+}

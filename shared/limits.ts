@@ -1,0 +1,27 @@
+// Every stated limit. docs/configuration.md lists what happens past each.
+
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+
+export const LIMITS = {
+  /** One line to or from the owner's server. */
+  lineBytes: 128 * MIB,
+  guestLineBytes: 32 * MIB,
+  /** Buffered for all guests together. */
+  guestBufferBytes: 512 * MIB,
+  guestMessageBytes: 4 * MIB,
+  guestCallsPerSecond: 20,
+  guests: 500,
+  /** How long a guest's request waits for the owner. */
+  heldMs: 45_000,
+  /** How long a channel with no socket keeps its process. */
+  detachedMs: 15 * 60_000,
+  /** Output that a reader has not confirmed. Past it, the server is paused. */
+  windowBytes: 8 * MIB,
+  /** Confirmed traffic that a channel keeps, to fill the traffic drawer after a reload. */
+  backlogBytes: 2 * MIB,
+  guestBacklogBytes: 64 * KIB,
+  /** A request with no reply and no progress. */
+  timeoutMs: 60_000,
+  configBytes: 16 * MIB,
+} as const;

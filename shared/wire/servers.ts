@@ -1,0 +1,63 @@
+// How a server is defined, and what a page is told about it.
+
+export type Handshake = 'auto' | 'modern' | 'legacy' | 'none';
+
+/** One entry of `mcpServers`, with its `${VARIABLES}` not yet expanded. It has a `command` or a `url`. */
+export interface ServerConfig {
+  command?: string;
+  args?: string[];
+  cwd?: string;
+  env?: Record<string, string>;
+  envFile?: string;
+  passEnv?: string[];
+  url?: string;
+  /** Left out, Streamable HTTP is tried and then SSE. */
+  type?: 'http' | 'sse';
+  headers?: Record<string, string>;
+  oauth?: { clientId?: string; clientSecret?: string; clientMetadataUrl?: string; scope?: string };
+  handshake?: Handshake;
+  timeoutMs?: number;
+  watch?: string[];
+  process?: 'each' | 'shared';
+  /** Folders that the server is told it may work in. */
+  roots?: string[];
+  disabled?: boolean;
+}
+
+export type ServerOrigin = 'example' | 'saved' | 'file' | 'argument';
+
+/** What the owner alone is told. */
+export interface ServerDetails {
+  config: ServerConfig;
+  /** The config file that defines it. */
+  file?: string;
+  /** Variables that its config names and that are not set. */
+  needs: string[];
+  /** Names of the variables that its process gets, and of the bridge's that it does not. */
+  passed: string[];
+  withheld: string[];
+}
+
+export interface ServerSummary {
+  name: string;
+  origin: ServerOrigin;
+  transport: 'stdio' | 'http';
+  handshake: Handshake;
+  timeoutMs: number;
+  disabled: boolean;
+  /** The answer to `roots/list`. */
+  roots: { uri: string; name: string }[];
+  details?: ServerDetails;
+}
+
+/** Patterns over qualified names. Deny wins; what no rule names is asked. */
+export interface Rules {
+  allow?: string[];
+  ask?: string[];
+  deny?: string[];
+}
+
+export interface Permissions {
+  guests?: Rules;
+  model?: Rules;
+}

@@ -1,0 +1,24 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import Copy from '@lucide/svelte/icons/copy';
+  import { copyText } from './transfer.ts';
+
+  let { text, label = 'Copy' }: { text: () => string; label?: string } = $props();
+  let copied = $state(false);
+
+  function copy(): void {
+    copyText(text());
+    copied = true;
+    setTimeout(() => (copied = false), 1200);
+  }
+</script>
+
+<button
+  type="button"
+  class="button quiet small icon"
+  aria-label={copied ? 'Copied' : label}
+  title={label}
+  onclick={copy}
+>
+  {#if copied}<Check />{:else}<Copy />{/if}
+</button>
