@@ -14,6 +14,8 @@ export const LIMITS = {
   guests: 500,
   /** How long a guest's request waits for the owner. */
   heldMs: 45_000,
+  /** One call that the presenter shows to the room. */
+  presentedBytes: 128 * KIB,
   /** How long a channel with no socket keeps its process. */
   detachedMs: 15 * 60_000,
   /** Output that a reader has not confirmed. Past it, the server is paused. */

@@ -1,0 +1,179 @@
+// The shared room: what travels on the control socket, and the one HTTP request by which a person joins.
+// Times are epoch ms. A request that a role may not make fails with the code `forbidden`.
+
+import type { Rules } from './servers.ts';
+
+/** A viewer watches the presenter, and reaches no server. */
+export type GuestRole = 'guest' | 'viewer';
+export type Role = 'owner' | GuestRole;
+
+export interface Person {
+  id: string;
+  /** "Guest 7" until they choose one. Not unique. */
+  name: string;
+  role: Role;
+}
+
+/**
+ * `POST api/join`, as JSON. A guests' link ends in `#join=INVITATION`; the short code is typed, in any letter case.
+ * The page keeps the token, and joins again only once that is refused. A failure is a 4xx with `{code, message}`, and
+ * the code is `closed`, `locked`, `full`, `wrong-invitation`, `wrong-code` or `slow-down`.
+ */
+export type JoinRequest = ({ invitation: string } | { code: string }) & { name?: string };
+export interface Joined {
+  token: string;
+  person: Person;
+}
+
+/** What a rule, a grant or a held request is about. The name of a resource is its URI. */
+export interface Subject {
+  kind: 'tool' | 'resource' | 'prompt';
+  server: string;
+  name: string;
+}
+
+export interface Address {
+  /** To type, with the short code. A link is this and `#join=INVITATION`. */
+  url: string;
+  /** The interface, such as `en0`. */
+  label: string;
+  kind: 'public' | 'lan' | 'vpn' | 'virtual' | 'loopback';
+}
+
+/** An "always allow". For a tool it holds only while the definition stays the same. */
+export interface Grant extends Subject {
+  id: string;
+  at: number;
+  lapsed: boolean;
+}
+
+export interface OpenRoom {
+  state: 'open';
+  /** The best first. */
+  addresses: Address[];
+  invitations: Record<GuestRole, string>;
+  /** Admits a guest. Written as `ABC-DEF`. */
+  code: string;
+  /** Nobody new gets in. */
+  locked: boolean;
+  /** Every call of a guest is refused. */
+  paused: boolean;
+  presenting: boolean;
+  /** The config's rules for guests. Beside them, the bundled examples are allowed and all else is asked. */
+  rules: Rules;
+  grants: Grant[];
+}
+
+/** `earlier` is a stored room of this config, which `room.share` can reopen. */
+export type RoomState = { state: 'closed'; earlier?: { usedAt: number; people: number } } | OpenRoom;
+
+export interface Attendee extends Person {
+  online: boolean;
+  joinedAt: number;
+  calls: number;
+  /** `socket` is an outside client on `/mcp/<server>`; `preview` is the owner. */
+  via: 'page' | 'socket' | 'preview';
+}
+
+/** Guests' processes. `warm` ones wait for a person, and `capacity` is what free memory allows. */
+export interface SeatCounts {
+  running: number;
+  warm: number;
+  queued: number;
+  capacity: number;
+}
+
+export interface HeldRequest {
+  id: string;
+  person: Person;
+  method: string;
+  subject: Subject;
+  /** JSON text. If `cut`, only its start: `room.arguments` has the whole. */
+  arguments: string;
+  cut: boolean;
+  /** It was always allowed, and the tool has changed since. */
+  changed: boolean;
+  expiresAt: number;
+}
+
+/** One of the owner's calls, as JSON text of the page's choosing. A later one with the same id replaces it. */
+export interface PresentedCall {
+  id: string;
+  json: string;
+}
+
+export interface AuditEntry {
+  n: number;
+  at: number;
+  person: Person;
+  /** An MCP method, or what happened in the room, such as `joined`. */
+  action: string;
+  subject?: Subject;
+  /** The start of the arguments, with secrets masked. */
+  arguments?: string;
+  /** What let it through. */
+  allowedBy?: 'rule' | 'grant' | 'owner';
+  outcome: 'ok' | 'error' | 'refused' | 'cancelled';
+  /** Why it was refused, or whom it was done to. */
+  detail?: string;
+  ms?: number;
+}
+
+/** All are the owner's alone, but for `room.rename`. What they change comes back as events. */
+export interface RoomRequests {
+  /** Opens today's room again, or a new one; with `reopen`, the stored one however old. */
+  'room.share'(params: { reopen?: boolean }): null;
+  /** Sends everyone away and stops their processes. They get back in if it is shared again today. */
+  'room.unshare'(params: object): null;
+  /** Presenting starts and ends with no calls kept. */
+  'room.set'(params: { locked?: boolean; paused?: boolean; presenting?: boolean }): null;
+  /** New invitations and a new code. Those who are in stay in. */
+  'room.rotate'(params: object): null;
+  'room.remove'(params: { person: string; lock?: boolean }): null;
+  'room.setRole'(params: { person: string; role: GuestRole }): null;
+  /** Guest and viewer: one's own name, of at most 40 characters. */
+  'room.rename'(params: { name: string }): null;
+  /** A credential for the owner to look with. The page must keep it apart from the owner's own. */
+  'room.preview'(params: { role?: GuestRole }): Joined;
+  /** `always` also lets through all others who wait for the same thing. Ids no longer held are skipped. */
+  'room.answer'(params: { ids: string[]; answer: 'once' | 'always' | 'no' }): null;
+  'room.arguments'(params: { id: string }): string;
+  'room.revoke'(params: { grant: string }): null;
+  /** Starts processes of a server (the first, if none is named) until that many seats are ready or taken. */
+  'room.warm'(params: { seats: number; server?: string }): null;
+  /** Stops the processes and empties the scratch folder of one person, or of all. */
+  'room.reset'(params: { person?: string }): null;
+  /** Dropped unless presenting. Refused past `LIMITS.presentedBytes`: cut a long result first. */
+  'room.publish'(params: PresentedCall): null;
+  /** The latest entries, newest first: `limit` (200) of those numbered below `before`. */
+  'room.audit'(params: { before?: number; limit?: number }): AuditEntry[];
+  /** The text of a file with the whole log. */
+  'room.exportAudit'(params: { format: 'csv' | 'json' }): string;
+}
+
+/** Each is sent when a control socket opens, and again on a change. */
+export interface RoomEvents {
+  /** To the owner. */
+  'room.state': RoomState;
+  /** To the owner, a few times a second at most. `audited` is the number of the latest audit entry. */
+  'room.people': { people: Attendee[]; seats: SeatCounts; audited: number };
+  /** To the owner: all that waits, oldest first. */
+  'room.held': HeldRequest[];
+  /** To a guest or viewer. When the role changes, the list of servers does too. */
+  'room.you': { person: Person; paused: boolean; presenting: boolean; preview: boolean };
+  /** To guests and viewers, only while presenting, masked, oldest first. One who comes late gets the recent ones. */
+  'room.presented': PresentedCall[];
+}
+
+/** The JSON-RPC error code of the bridge's refusals. Its `data` is `{reason, retryAfterMs?}`. */
+export const REFUSED = 4030;
+export type RefusalReason =
+  | 'malformed'
+  | 'unknown-method'
+  | 'too-large'
+  | 'too-fast'
+  | 'denied'
+  | 'declined'
+  | 'unanswered'
+  | 'owner-away'
+  | 'paused';
