@@ -1,0 +1,101 @@
+// Turns the text of a config into a tree whose faults can be pointed at. It knows nothing of servers.
+
+import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { GangwayError } from '../../shared/errors.ts';
+import { stringifyJson } from '../../shared/json/json.ts';
+
+export interface Document {
+  root: Node;
+  /** A number as it was written, which keeps every digit. */
+  sourceOf(node: Node): string;
+  fail(node: Node, message: string): never;
+}
+
+/** The members of an object in the order written, repeated keys included. */
+export function membersOf(node: Node | undefined): [key: string, value: Node][] {
+  if (node?.type !== 'object') return [];
+  return (node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
+    key && value ? [[key.value as string, value]] : [],
+  );
+}
+
+export const memberOf = (node: Node | undefined, key: string): Node | undefined =>
+  membersOf(node).findLast(([name]) => name === key)?.[1];
+
+function failAt(source: string | undefined, place: [line: number, column: number] | undefined, message: string): never {
+  const where = source ? [source, ...(place ?? [])].join(':') : place && `Line ${place[0]}, column ${place[1]}`;
+  throw new GangwayError('config', where ? `${where}: ${message}` : message);
+}
+
+function placeOf(text: string, offset: number): [line: number, column: number] {
+  const lines = text.slice(0, Math.max(0, offset)).split(/\r\n?|\n/);
+  return [lines.length, (lines.at(-1) ?? '').length + 1];
+}
+
+const SYNTAX: Record<string, string> = {
+  PropertyNameExpected: 'Expected a key in double quotes.',
+  ValueExpected: 'Expected a value.',
+  ColonExpected: 'Expected a colon after the key.',
+  CommaExpected: 'Expected a comma before this.',
+  CloseBraceExpected: 'Expected a closing }. Is the text cut short?',
+  CloseBracketExpected: 'Expected a closing ]. Is the text cut short?',
+  EndOfFileExpected: 'There is text after the end of the JSON. Check the braces before it.',
+  UnexpectedEndOfComment: 'This comment is never closed with */.',
+  UnexpectedEndOfString: 'This string has no closing quote on its line.',
+  InvalidEscapeCharacter: 'This string has a lone backslash. In JSON, write each backslash twice: C:\\\\Users.',
+  InvalidUnicode: 'This string has a lone backslash before "u". In JSON, write each backslash twice.',
+  InvalidCharacter: 'This string holds a tab or another control character. Write it as an escape, such as \\t.',
+};
+
+function describeSyntax({ error }: ParseError, rest: string): string {
+  const known = SYNTAX[printParseErrorCode(error)];
+  if (/^[“”‘’']/.test(rest)) return `JSON needs straight double quotes ("), not ${rest.charAt(0)}.`;
+  if (rest.startsWith('#')) return 'A comment in JSON starts with //, not #.';
+  return known ?? 'This is not JSON. Keys and text need double quotes.';
+}
+
+/** A string, a comment, or what web pages and READMEs leave between tokens: odd spaces and `...` for "and so on". */
+const FILLER = /"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)|((?:\.{3}|…),?|[\u00a0\u200b\ufeff])/g;
+
+function parseJsonc(text: string, source: string | undefined, hasPlaces: boolean): Document {
+  const parse = (json: string): [Node | undefined, ParseError | undefined] => {
+    const errors: ParseError[] = [];
+    return [parseTree(json, errors, { allowTrailingComma: true }), errors[0]];
+  };
+  // A README often shows members without the braces around them.
+  const scanner = createScanner(text, true);
+  scanner.scan();
+  const shift = text[scanner.getTokenOffset()] === '"' ? 1 : 0;
+  let json = shift ? `{${text}\n}` : text.trimEnd().replace(/,$/, '');
+  let [root, error] = parse(json);
+  if (error) {
+    json = json.replace(FILLER, (token, filler?: string) => (filler ? ' '.repeat(token.length) : token));
+    [root, error] = parse(json);
+  }
+  const failAtOffset = (offset: number, message: string): never =>
+    failAt(source, hasPlaces ? placeOf(text, offset - shift) : undefined, message);
+  if (error) failAtOffset(error.offset, describeSyntax(error, json.slice(error.offset, error.offset + 1)));
+  return {
+    root: root ?? failAtOffset(0, 'This is empty.'),
+    sourceOf: ({ offset, length }) => json.slice(offset, offset + length),
+    fail: (node, message) => failAtOffset(node.offset, message),
+  };
+}
+
+export const documentOf = (value: unknown, source?: string): Document =>
+  parseJsonc(stringifyJson(value), source, false);
+
+export const looksLikeToml = (text: string): boolean =>
+  !/^\s*[{"/]/.test(text) && /^[ \t]*(?:\[[ \t]*"?mcp_servers\b|mcp_servers[ \t]*[.=])/m.test(text);
+
+export function parseDocument(text: string, source?: string): Document {
+  try {
+    if (!source?.endsWith('.toml') && !looksLikeToml(text)) return parseJsonc(text, source, true);
+    return documentOf(parseToml(text, { integersAsBigInt: 'asNeeded' }), source);
+  } catch (error) {
+    if (error instanceof RangeError) failAt(source, undefined, 'This is nested too deeply to be a config.');
+    if (!(error instanceof TomlError)) throw error;
+    return failAt(source, [error.line, error.column], `${error.message.split('\n', 1).join('')}.`);
+  }
+}

@@ -1,0 +1,142 @@
+// Turns a server's definition into what is needed to reach it.
+
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, resolve, sep } from 'node:path';
+import { parseEnv } from 'node:util';
+import { messageOf } from '../../shared/errors.ts';
+import type { ServerConfig } from '../../shared/wire/servers.ts';
+import { childEnvironment, isWhitelisted, readVariable } from './environment.ts';
+import type { Launch } from './launch.ts';
+import { readConfigText } from './parse.ts';
+import { partsOfSecret, secretsInArgument, secretsInUrl } from './secrets.ts';
+import { expand, mapValues } from './variables.ts';
+
+export interface Definition {
+  config: ServerConfig;
+  /** `${workspaceFolder}`, and where relative paths start. */
+  folder: string;
+  /** Whether a server with no `cwd` runs in `folder`, rather than where Gangway was started. */
+  runsInFolder: boolean;
+  /** Variables that the owner supplied for this server alone. */
+  values?: Record<string, string>;
+}
+
+/** The person whom a server is started for. */
+export interface Who {
+  id: string;
+  /** Makes that person's scratch folder. */
+  dir: () => string;
+}
+
+export interface Expansion {
+  launch: Launch;
+  /** Variables that are not set. The launch is of no use until there are none. */
+  needs: string[];
+  /** Why the `envFile` could not be read. */
+  problem?: string;
+  secrets: string[];
+}
+
+const withHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
+
+class Expander {
+  readonly needs = new Set<string>();
+  readonly secrets: string[] = [];
+  fileValues: Record<string, string> = {};
+  readonly #definition: Definition;
+  readonly #builtIn: Map<string, () => string>;
+
+  constructor(definition: Definition, who: Who) {
+    this.#definition = definition;
+    this.#builtIn = new Map([
+      ['guest.dir', () => who.dir()],
+      ['guest.id', () => who.id],
+      ['workspaceFolder', () => definition.folder],
+      ['CLAUDE_PROJECT_DIR', () => definition.folder],
+      ['workspaceFolderBasename', () => basename(definition.folder)],
+      ['userHome', homedir],
+      ['pathSeparator', () => sep],
+      ['/', () => sep],
+    ]);
+  }
+
+  text = (text: string): string =>
+    expand(text, (name, fallback) => {
+      const builtIn = this.#builtIn.get(name);
+      if (builtIn) return builtIn();
+      const value = [this.#definition.values ?? {}, process.env, this.fileValues]
+        .map((values) => readVariable(values, process.platform, name))
+        .find((found) => found !== undefined);
+      if (!value && fallback !== undefined) return fallback;
+      if (value === undefined) this.needs.add(name);
+      else if (!isWhitelisted(name, process.platform)) this.secrets.push(value);
+      return value ?? '';
+    });
+
+  /** A value that is a secret as a whole, unless it is made for one guest. */
+  secret = (text: string): string => {
+    const value = this.text(text);
+    if (!/\$\{guest\.(?:dir|id)\}/.test(text)) this.secrets.push(value);
+    return value;
+  };
+
+  path = (text: string): string => resolve(this.#definition.folder, withHome(this.text(text)));
+}
+
+function expandProcess({ config, folder, runsInFolder }: Definition, expander: Expander): Launch {
+  const { platform } = process;
+  const own = {
+    ...expander.fileValues,
+    ...mapValues(config.env, (value, name) => (isWhitelisted(name, platform) ? expander.text : expander.secret)(value)),
+  };
+  const args = (config.args ?? []).map(expander.text);
+  const { env, withheld } = childEnvironment(process.env, platform, config.passEnv, own);
+  for (const [name, value] of Object.entries(env)) {
+    if (!isWhitelisted(name, platform) && !Object.hasOwn(config.env ?? {}, name)) expander.secrets.push(value);
+  }
+  expander.secrets.push(...args.flatMap((arg, index) => secretsInArgument(arg, args[index - 1])));
+  const home = runsInFolder && existsSync(folder) ? folder : process.cwd();
+  const cwd = config.cwd ? expander.path(config.cwd) : home;
+  return { transport: 'stdio', command: withHome(expander.text(config.command ?? '')), args, cwd, env, withheld };
+}
+
+function expandRemote({ url: template = '', type, headers, oauth }: ServerConfig, expander: Expander): Launch {
+  const url = expander.text(template);
+  expander.secrets.push(...secretsInUrl(url));
+  return {
+    transport: 'http',
+    url,
+    type,
+    headers: mapValues(headers, expander.secret),
+    oauth: oauth && mapValues(oauth, (value, key) => (key === 'clientSecret' ? expander.secret : expander.text)(value)),
+  };
+}
+
+export function expandServer(definition: Definition, who: Who): Expansion {
+  const { config } = definition;
+  const expander = new Expander(definition, who);
+  let problem: string | undefined;
+  try {
+    const text = config.envFile ? readConfigText(expander.path(config.envFile)) : '';
+    if (text) expander.fileValues = parseEnv(text) as Record<string, string>;
+  } catch (error) {
+    problem = messageOf(error);
+  }
+  const launch = config.url === undefined ? expandProcess(definition, expander) : expandRemote(config, expander);
+  const isPublic = new Set([definition.folder, ...Object.values(childEnvironment(process.env, process.platform).env)]);
+  const secrets = expander.secrets.flatMap(partsOfSecret).filter((value) => !isPublic.has(value));
+  return { launch, needs: [...expander.needs], problem, secrets };
+}
+
+/** Absolute folders. One that needs an unset variable, or a person when there is none, is left out. */
+export function expandRoots(definition: Definition, who: Who | undefined): string[] {
+  return (definition.config.roots ?? []).flatMap((root) => {
+    const expander = new Expander(definition, who ?? NOBODY);
+    const path = expander.path(root);
+    return expander.needs.size > 0 || (!who && root.includes('${guest.')) ? [] : [path];
+  });
+}
+
+/** For looking at a server without starting it. */
+export const NOBODY: Who = { id: '', dir: () => '' };

@@ -1,0 +1,267 @@
+import { createHash } from 'node:crypto';
+import { basename, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
+import { GangwayError, messageOf } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { MIN_SECRET_LENGTH } from '../../shared/secrets/mask.ts';
+import type { Permissions, ServerConfig, ServerDetails, ServerSummary } from '../../shared/wire/servers.ts';
+import { isHttpUrl } from './dialects.ts';
+import { expandRoots, expandServer, NOBODY, type Definition, type Expansion, type Who } from './expansion.ts';
+import type { Launch } from './launch.ts';
+import { freeName } from './names.ts';
+import { validateServer } from './parse.ts';
+import { SavedServers, type SavedServer } from './saved.ts';
+import { argumentSource, exampleSource, fileSource, withOverrides, type Server, type Source } from './sources.ts';
+
+export interface RegistryOptions {
+  configFiles: string[];
+  urls: string[];
+  command: string[];
+  examples: boolean;
+  examplesDir: string;
+  /** From flags. With no named source they go to the saved servers. */
+  overrides?: Partial<ServerConfig>;
+}
+
+interface Entry extends Server {
+  /** Its name and config in the saved file: the one may clash with a named server's, and the other has no flags. */
+  saved?: SavedServer;
+}
+
+const UNNAMED = 'default';
+
+/** Every server that this run knows, and the only place where their variables are expanded. */
+export class ServerRegistry {
+  /** A stable id of this set of sources, safe in a file name. */
+  readonly key: string;
+  readonly permissions: Permissions = {};
+  /** What was left out or assumed while reading the sources, to show the owner once. */
+  readonly notes: string[] = [];
+  #entries = new Map<string, Entry>();
+  readonly #saved = new SavedServers();
+  readonly #savedOverrides: Partial<ServerConfig>;
+  readonly #listeners = new Set<(changed: string[]) => void>();
+  #secrets: string[] | undefined;
+
+  constructor({ configFiles, urls, command, examples, examplesDir, overrides = {} }: RegistryOptions) {
+    const files = new Map(configFiles.map((path) => [resolve(path), path]));
+    const isNamed = files.size + urls.length + command.length > 0;
+    // The same words start another program in another folder.
+    const identity = JSON.stringify([[...files.keys()].sort(), urls, command, command.length > 0 && process.cwd()]);
+    this.key = isNamed ? createHash('sha256').update(identity).digest('hex').slice(0, 16) : UNNAMED;
+    this.#savedOverrides = isNamed ? {} : overrides;
+    if (Object.keys(this.#savedOverrides.headers ?? {}).length > 0) {
+      throw new GangwayError('config', 'A header would go to every saved server. Name one with --url or --config.');
+    }
+
+    this.#include([...[...files.values()].map((path) => fileSource(path)), argumentSource(urls, command)], overrides);
+    for (const saved of this.#readSaved()) {
+      const name = freeName(saved.name, (candidate) => this.#entries.has(candidate));
+      this.#entries.set(name, this.#entryOf(saved, name));
+    }
+    if (examples || !isNamed) {
+      const { timeoutMs, handshake, process } = this.#savedOverrides;
+      this.#include([exampleSource(examplesDir)], { timeoutMs, handshake, process });
+    }
+  }
+
+  names(): string[] {
+    return [...this.#entries.keys()];
+  }
+
+  get(name: string): Server | undefined {
+    return this.#entries.get(name);
+  }
+
+  /** With `who`, roots that use `${guest.dir}` are that person's; without, they are left out. */
+  summaries(forOwner: boolean, who?: Who): ServerSummary[] {
+    const visible = [...this.#entries.values()].filter(({ config }) => forOwner || !config.disabled);
+    return visible.map((entry) => ({
+      name: entry.name,
+      origin: entry.origin,
+      transport: entry.config.url === undefined ? 'stdio' : 'http',
+      handshake: entry.config.handshake ?? 'auto',
+      timeoutMs: entry.config.timeoutMs ?? LIMITS.timeoutMs,
+      disabled: entry.config.disabled ?? false,
+      roots: expandRoots(entry, who).map((path) => ({ uri: pathToFileURL(path).href, name: basename(path) || path })),
+      ...(forOwner && { details: this.#details(entry) }),
+    }));
+  }
+
+  resolve(name: string, who: Who): Launch {
+    const entry = this.#require(name);
+    if (entry.config.disabled) throw new GangwayError('config', `${name} is disabled. Enable it in its settings.`);
+    const { launch, needs, problem } = this.#expand(entry, who);
+    if (problem) throw new GangwayError('needs-variables', `${name} needs its envFile. ${problem}`);
+    if (needs.length > 0) {
+      const them = needs.length > 1 ? 'them' : 'it';
+      const advice = `Set ${them} before starting Gangway, or supply ${them} in the server’s settings.`;
+      throw new GangwayError('needs-variables', `${name} needs ${needs.join(', ')}. ${advice}`);
+    }
+    if (launch.transport === 'http' && !isHttpUrl(launch.url)) {
+      throw new GangwayError(
+        'needs-variables',
+        `The URL of ${name} does not expand to an http(s) one. Check its variables.`,
+      );
+    }
+    return launch;
+  }
+
+  /** The same array until a secret is added. None leaves it: an old process may still print one. */
+  secrets(): string[] {
+    if (!this.#secrets) {
+      this.#secrets = [];
+      for (const entry of this.#entries.values()) this.#expand(entry, NOBODY);
+    }
+    return this.#secrets;
+  }
+
+  /** Saves new servers, all or none, and returns their names. A name that is taken gets a number. */
+  add(servers: (Definition & { name: string })[]): string[] {
+    const beside = this.key === UNNAMED ? undefined : this.key;
+    const added = this.#saved.update((stored) =>
+      servers.map(({ name: wanted, config, folder, runsInFolder, values }) => {
+        const name = freeName(wanted, (candidate) => stored.has(candidate) || this.#entries.has(candidate));
+        const saved = { name, config: validateServer(wanted, config), folder, runsInFolder, values, beside };
+        stored.set(name, saved);
+        return this.#entryOf(saved, name);
+      }),
+    );
+    for (const entry of added) this.#entries.set(entry.name, entry);
+    return this.#announce(added.map(({ name }) => name));
+  }
+
+  /**
+   * Adds a server, or with `previousName` replaces that one, and returns its name. `values` are variables for it alone.
+   * Only a saved server's edit outlasts the run.
+   */
+  save(name: string, config: ServerConfig, previousName?: string, values?: Record<string, string>): string {
+    if (previousName === undefined) {
+      return this.add([{ name, config, folder: process.cwd(), runsInFolder: true, values }])[0] ?? name;
+    }
+    const old = this.#require(previousName);
+    const taken = new GangwayError('config', `There is already a server named "${name}". Choose another name.`);
+    if (name !== previousName && this.#entries.has(name)) throw taken;
+    const changes = { name, config: validateServer(name, config), values: { ...old.values, ...values } };
+    let entry: Entry = { ...old, ...changes };
+    if (old.saved) {
+      const storedName = old.saved.name;
+      const saved = { ...old.saved, ...changes, name: name === previousName ? storedName : name };
+      entry = this.#entryOf(saved, name);
+      this.#saved.update((stored) => {
+        if (saved.name !== storedName && stored.has(saved.name)) throw taken;
+        stored.set(storedName, saved);
+      });
+    } else if (old.origin === 'example' && !startsAlike(old.config, entry.config)) {
+      // Guests' default rights are for the examples as they ship.
+      entry.origin = 'argument';
+    }
+    this.#entries = new Map(
+      [...this.#entries].map(([key, value]) => (key === previousName ? [name, entry] : [key, value])),
+    );
+    this.#announce([...new Set([previousName, name])]);
+    return name;
+  }
+
+  remove(name: string): void {
+    const { saved } = this.#require(name);
+    if (saved) this.#saved.update((stored) => stored.delete(saved.name));
+    this.#entries.delete(name);
+    this.#announce([name]);
+  }
+
+  /** `changed` has the names added, edited or removed; both names of a renamed server. Returns a way to stop. */
+  onChange(listener: (changed: string[]) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  #include(sources: Source[], overrides: Partial<ServerConfig>): void {
+    const wanted = new Set(sources.flatMap(({ servers }) => servers.map(({ name }) => name)));
+    for (const { servers, permissions = {}, notes = [] } of sources) {
+      this.notes.push(...notes);
+      const renamed = new Map<string, string[]>();
+      for (const server of servers) {
+        const name = freeName(
+          server.name,
+          (next) => this.#entries.has(next) || (next !== server.name && wanted.has(next)),
+        );
+        this.#entries.set(name, { ...server, name, config: withOverrides(name, server.config, overrides) });
+        renamed.set(server.name, [...(renamed.get(server.name) ?? []), name]);
+        if (name !== server.name && server.file)
+          this.notes.push(`${server.file}: "${server.name}" is taken, so this one is "${name}".`);
+      }
+      mergePermissions(this.permissions, permissions, renamed);
+    }
+  }
+
+  #readSaved(): SavedServer[] {
+    if (this.key === UNNAMED) return this.#saved.read();
+    try {
+      return this.#saved.read().filter(({ beside }) => beside === this.key);
+    } catch (error) {
+      // The named servers do not depend on that file.
+      this.notes.push(messageOf(error));
+      return [];
+    }
+  }
+
+  #entryOf(saved: SavedServer, name: string): Entry {
+    return { ...saved, name, config: withOverrides(name, saved.config, this.#savedOverrides), origin: 'saved', saved };
+  }
+
+  #require(name: string): Entry {
+    const entry = this.#entries.get(name);
+    if (entry) return entry;
+    throw new GangwayError(
+      'config',
+      `There is no server named "${name}". There are: ${this.names().join(', ') || 'none'}.`,
+    );
+  }
+
+  #expand(entry: Entry, who: Who): Expansion {
+    const expansion = expandServer(entry, who);
+    const known = this.secrets();
+    const all = new Set([...known, ...expansion.secrets.filter(({ length }) => length >= MIN_SECRET_LENGTH)]);
+    if (all.size > known.length) this.#secrets = [...all];
+    return expansion;
+  }
+
+  #details(entry: Entry): ServerDetails {
+    const { launch, needs } = this.#expand(entry, NOBODY);
+    const { env = {}, withheld = [] } = launch.transport === 'stdio' ? launch : {};
+    const { config } = entry.saved ?? entry;
+    return { config, file: entry.file, needs, passed: Object.keys(env).sort(), withheld };
+  }
+
+  #announce(changed: string[]): string[] {
+    for (const name of changed) {
+      const entry = this.#entries.get(name);
+      if (entry) this.#expand(entry, NOBODY);
+    }
+    for (const listener of this.#listeners) listener(changed);
+    return changed;
+  }
+}
+
+function startsAlike(a: ServerConfig, b: ServerConfig): boolean {
+  const keys = ['command', 'args', 'url', 'env', 'envFile', 'passEnv'] as const;
+  return keys.every((key) => isDeepStrictEqual(a[key], b[key]));
+}
+
+/** A file's rules follow its servers to the names that they got, or they would bind another file's. */
+function mergePermissions(into: Permissions, from: Permissions, renamed: Map<string, string[]>): void {
+  const follow = (rule: string): string[] => {
+    const [old, names] = [...renamed].find(([name]) => `${rule}__`.startsWith(`mcp__${name}__`)) ?? [];
+    return names?.map((name) => `mcp__${name}${rule.slice(`mcp__${old}`.length)}`) ?? [rule];
+  };
+  for (const who of ['guests', 'model'] as const) {
+    for (const kind of ['allow', 'ask', 'deny'] as const) {
+      const rules = from[who]?.[kind];
+      if (rules) ((into[who] ??= {})[kind] ??= []).push(...rules.flatMap(follow));
+    }
+  }
+}
+
+export const loadRegistry = (options: RegistryOptions): ServerRegistry => new ServerRegistry(options);

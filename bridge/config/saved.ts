@@ -1,0 +1,65 @@
+import { mkdirSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { GangwayError, messageOf } from '../../shared/errors.ts';
+import { isObject } from '../../shared/json/json.ts';
+import type { Definition } from './expansion.ts';
+import { validateServer } from './parse.ts';
+import { StateFile } from './state-file.ts';
+
+export interface SavedServer extends Definition {
+  name: string;
+  /** The key of the named sources that it was added beside. It shows with those, and when none are named. */
+  beside?: string;
+}
+
+/** A write takes milliseconds, so an older lock was left by a process that died. */
+const STALE_LOCK_MS = 5000;
+
+function withLock<Result>(lock: string, work: () => Result): Result {
+  for (;;) {
+    try {
+      mkdirSync(dirname(lock), { recursive: true, mode: 0o700 });
+      mkdirSync(lock);
+      break;
+    } catch (error) {
+      const { code, path } = error as NodeJS.ErrnoException;
+      if (code !== 'EEXIST' || path !== lock) {
+        throw new GangwayError('storage', `Cannot save in ${dirname(lock)}: ${messageOf(error)}. Nothing was changed.`);
+      }
+      const since = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (Math.abs(Date.now() - since) > STALE_LOCK_MS) rmSync(lock, { recursive: true, force: true });
+      else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    }
+  }
+  try {
+    return work();
+  } finally {
+    rmSync(lock, { recursive: true, force: true });
+  }
+}
+
+/** The servers that the owner added on the page. */
+export class SavedServers {
+  readonly #file = new StateFile<{ servers: SavedServer[] }>('servers.json', 1);
+
+  read(): SavedServer[] {
+    const { path } = this.#file;
+    const { servers } = this.#file.read() ?? { servers: [] };
+    const isSound = (server: unknown): boolean =>
+      isObject(server) && typeof server.name === 'string' && typeof server.folder === 'string';
+    if (!Array.isArray(servers) || !servers.every(isSound)) {
+      throw new GangwayError('config', `${path} does not hold a list of saved servers. Mend it or move it away.`);
+    }
+    return servers.map((server) => ({ ...server, config: validateServer(server.name, server.config, path) }));
+  }
+
+  /** Changes the list as it is on disk now, so that what another running Gangway saved is kept. */
+  update<Result>(change: (servers: Map<string, SavedServer>) => Result): Result {
+    return withLock(`${this.#file.path}.lock`, () => {
+      const servers = new Map(this.read().map((server) => [server.name, server]));
+      const result = change(servers);
+      this.#file.write({ servers: [...servers.values()] });
+      return result;
+    });
+  }
+}

@@ -1,0 +1,24 @@
+// The `${…}` references in a config. Anything else, such as a bare `$` in a password, is plain text.
+
+const REFERENCE =
+  /\$\{(?:env:)?([$/]|guest\.(?:dir|id)|(?:input|config|command|file):[^${}]+|[A-Za-z_]\w*(?:\(x86\))?)(?::-([^{}]*))?\}/gi;
+
+/** Replaces each reference once. What `valueOf` returns is never scanned again. */
+export function expand(text: string, valueOf: (name: string, fallback: string | undefined) => string): string {
+  return text.replace(REFERENCE, (_, name: string, fallback?: string) =>
+    name === '$' ? '$' : valueOf(name, fallback),
+  );
+}
+
+/** The text as a config value that expands to itself: `${$}` stands for a dollar sign. */
+export function literal(text: string, keep: (name: string) => boolean = () => false): string {
+  return text.replace(REFERENCE, (reference, name: string) => (keep(name) ? reference : `\${$}${reference.slice(1)}`));
+}
+
+export const isGuestVariable = (name: string): boolean => name === 'guest.dir' || name === 'guest.id';
+
+export const mapValues = (
+  record: Record<string, string> = {},
+  change: (value: string, key: string) => string,
+): Record<string, string> =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
