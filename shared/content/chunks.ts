@@ -1,0 +1,21 @@
+// Cuts a text of any size into chunks that can each be found without reading what comes before.
+
+export const CHUNK_CHARS = 4096;
+
+export const chunkCount = (text: string): number => Math.ceil(text.length / CHUNK_CHARS);
+
+/** After the next newline if one is near. Never inside a surrogate pair or a CRLF. */
+function chunkStart(text: string, index: number): number {
+  if (index === 0) return 0;
+  const at = index * CHUNK_CHARS;
+  const newline = text.slice(at, at + CHUNK_CHARS / 2).indexOf('\n');
+  if (newline !== -1) return at + newline + 1;
+  return (text.codePointAt(at - 1) ?? 0) > 0xffff ? at + 1 : at;
+}
+
+export const chunkAt = (text: string, index: number): string =>
+  text.slice(chunkStart(text, index), chunkStart(text, index + 1));
+
+/** The start of a text, with an ellipsis where some is left out. */
+export const clip = (text: string, chars: number): string =>
+  text.length > chars ? `${text.slice(0, chars).replace(/\p{Surrogate}$/u, '')}…` : text;

@@ -1,0 +1,55 @@
+// Servers are told to repeat structured content as text, and their SDKs do so in several ways.
+import { isObject, parseJson, type Json, type JsonObject } from '../json/json.ts';
+import type { Part, TextPart } from './parts.ts';
+
+/** The value of a text that is JSON. */
+export function jsonIn(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Key order does not count. A stack of its own, since JSON may nest deeper than calls can. */
+function sameJson(first: Json | undefined, second: Json | undefined): boolean {
+  const pending = [first, second];
+  while (pending.length > 0) {
+    const [a, b] = [pending.pop(), pending.pop()];
+    if (a === b) continue;
+    if (Array.isArray(a) && Array.isArray(b) && a.length === b.length) {
+      a.forEach((item, index) => pending.push(item, b[index]));
+    } else if (isObject(a) && isObject(b) && Object.keys(a).length === Object.keys(b).length) {
+      for (const key in a) if (a[key] !== b[key]) pending.push(a[key], b[key]);
+    } else return false;
+  }
+  return true;
+}
+
+const isBareText = (part: Part): part is TextPart => part.kind === 'text' && part.uri === undefined;
+
+/** The value inside a wrapper such as `{"result": …}`. */
+function unwrap(wrapper: JsonObject): Json | undefined {
+  const values = Object.values(wrapper);
+  return values.length === 1 ? values[0] : undefined;
+}
+
+/** Whether the text is one of the values, as it stands or as JSON. */
+function spells(text: string, ...values: (Json | undefined)[]): boolean {
+  if (values.includes(text)) return true;
+  const parsed = jsonIn(text);
+  return parsed !== undefined && values.some((value) => sameJson(parsed, value));
+}
+
+/** The parts with the structured content among them, and nothing in them twice. */
+export function withStructured(parts: Part[], structured: Json | undefined): Part[] {
+  if (structured === undefined) return parts;
+  const inner = isObject(structured) ? unwrap(structured) : undefined;
+  const texts = parts.filter(isBareText);
+  const repeat = texts.find(({ text }) => spells(text, structured, inner));
+  if (repeat) return parts.map((part) => (part === repeat ? { ...repeat, structured } : part));
+  // Python's SDK writes a list as one text block for each item.
+  const itemized =
+    Array.isArray(inner) && inner.length === texts.length && texts.every(({ text }, at) => spells(text, inner[at]));
+  return [...(itemized ? parts.filter((part) => !isBareText(part)) : parts), { kind: 'data', value: structured }];
+}

@@ -1,0 +1,45 @@
+import { isObject, type Json, type JsonObject } from '../json/json.ts';
+
+export interface Table {
+  columns: string[];
+  rows: JsonObject[];
+  /** Where the rows are under a key: that key, and the members beside it. */
+  within?: { key: string; others: JsonObject };
+}
+
+const MAX_COLUMNS = 40;
+
+const isScalar = (value: Json | undefined): boolean => typeof value !== 'object' || value === null;
+
+/** A short list of scalars, such as tags, still fits in a cell. */
+const fitsCell = (value: Json | undefined): boolean =>
+  isScalar(value) || (Array.isArray(value) && value.length <= 10 && value.every(isScalar));
+
+function flatRows(value: Json | undefined): Table | undefined {
+  if (!Array.isArray(value)) return undefined;
+  const columns = new Set<string>();
+  for (const row of value) {
+    if (!isObject(row)) return undefined;
+    for (const key in row) {
+      if (!fitsCell(row[key]) || columns.add(key).size > MAX_COLUMNS) return undefined;
+    }
+  }
+  return columns.size > 0 ? { columns: [...columns], rows: value as JsonObject[] } : undefined;
+}
+
+/** The table in a value: an array of flat objects, at the top or under exactly one key. */
+export function findTable(value: Json): Table | undefined {
+  if (!isObject(value)) return flatRows(value);
+  const keys = Object.keys(value);
+  if (keys.length > MAX_COLUMNS) return undefined;
+  const tables = keys.flatMap((key) => {
+    const { [key]: rows, ...others } = value;
+    const table = flatRows(rows);
+    return table ? [{ ...table, within: { key, others } }] : [];
+  });
+  return tables.length === 1 ? tables[0] : undefined;
+}
+
+/** What a row has in a column. A column may be named `constructor`, which every object inherits. */
+export const cellOf = (row: JsonObject, column: string): Json | undefined =>
+  Object.hasOwn(row, column) ? row[column] : undefined;

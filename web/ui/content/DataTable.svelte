@@ -1,0 +1,118 @@
+<!-- Rows of flat objects. Each row is a grid of its own with the same tracks, so that rows can come and go. -->
+<script lang="ts">
+  import { clip } from '../../../shared/content/chunks.ts';
+  import { printable } from '../../../shared/content/printable.ts';
+  import { cellOf, type Table } from '../../../shared/content/table.ts';
+  import { stringifyJson, type Json, type JsonObject } from '../../../shared/json/json.ts';
+  import { formatCount } from '../format.ts';
+  import JsonTree from './JsonTree.svelte';
+  import Windowed from './Windowed.svelte';
+
+  let { table }: { table: Table } = $props();
+
+  const CHUNK_ROWS = 16;
+  const ROW_PIXELS = 27;
+  /** The tree has the rest of a longer value. */
+  const CELL_CHARS = 400;
+  const WIDEST_CHARS = 44;
+  const PADDING_CHARS = 3;
+
+  const { rows, within } = $derived(table);
+
+  function cellText(value: Json | undefined): string {
+    if (value === undefined) return '';
+    return printable(clip(Array.isArray(value) ? stringifyJson(value) : String(value), CELL_CHARS));
+  }
+
+  const isNumber = (value: Json | undefined): boolean => typeof value === 'number' || typeof value === 'bigint';
+
+  const columns = $derived.by(() => {
+    const sample = [...rows.slice(0, 50), ...rows.slice(-50)];
+    return table.columns.map((key) => {
+      const cells = sample.map((row) => cellOf(row, key));
+      const longest = Math.max(key.length, ...cells.map((cell) => cellText(cell).length));
+      const numeric = cells.some(isNumber) && cells.every((cell) => isNumber(cell ?? 0));
+      const most = Math.min(longest, WIDEST_CHARS) + PADDING_CHARS;
+      // Prose may wrap to spare a scrollbar. A number may not.
+      return { key, numeric, most, least: numeric ? most : Math.min(most, 24) };
+    });
+  });
+  const tracks = $derived(columns.map(({ least, most }) => `minmax(${least}ch, ${most}ch)`).join(' '));
+  const width = $derived(columns.reduce((sum, { least }) => sum + least, 0));
+  const chunkRows = (index: number): JsonObject[] => rows.slice(index * CHUNK_ROWS, (index + 1) * CHUNK_ROWS);
+</script>
+
+<div class="mono">
+  {#if within && Object.keys(within.others).length > 0}<JsonTree value={within.others} />{/if}
+  {#if within}<p>{cellText(within.key)}:</p>{/if}
+  <Windowed
+    label="Rows"
+    extent={formatCount(rows.length, 'row')}
+    count={Math.ceil(rows.length / CHUNK_ROWS)}
+    height={CHUNK_ROWS * ROW_PIXELS}
+    role="table"
+    aria-label={cellText(within?.key) || 'Rows'}
+    aria-rowcount={rows.length + 1}
+    style="--tracks: {tracks}; min-width: {width}ch"
+  >
+    {#snippet header()}
+      <div role="row" class="head" aria-rowindex={1}>
+        {#each columns as { key, numeric } (key)}<span role="columnheader" class={{ numeric }}>
+            {cellText(key)}
+          </span>{/each}
+      </div>
+    {/snippet}
+    {#snippet chunk(index)}
+      {#each chunkRows(index) as row, offset (offset)}
+        <div role="row" aria-rowindex={index * CHUNK_ROWS + offset + 2}>
+          {#each columns as { key, numeric } (key)}
+            {const cell = $derived(cellOf(row, key))}
+            <span role="cell" class={{ numeric, literal: cell === null || typeof cell === 'boolean' }}>
+              {cellText(cell)}
+            </span>
+          {/each}
+        </div>
+      {/each}
+    {/snippet}
+  </Windowed>
+</div>
+
+<style>
+  p {
+    margin-bottom: var(--space-1);
+    color: var(--syntax-key);
+  }
+
+  [role='row'] {
+    display: grid;
+    grid-template-columns: var(--tracks);
+    border-bottom: 1px solid var(--line);
+
+    &:hover {
+      background: var(--sunken);
+    }
+  }
+
+  .head {
+    position: sticky;
+    z-index: 1;
+    top: 0;
+    background: var(--sunken);
+    color: var(--muted);
+    font-weight: 600;
+  }
+
+  span {
+    padding: 3px 1.25ch;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+
+  .numeric {
+    text-align: end;
+  }
+
+  .literal {
+    color: var(--syntax-literal);
+  }
+</style>

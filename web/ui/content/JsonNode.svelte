@@ -1,0 +1,56 @@
+<!-- One member of a JSON tree. -->
+<script lang="ts">
+  import { clip } from '../../../shared/content/chunks.ts';
+  import { printable } from '../../../shared/content/printable.ts';
+  import type { Json } from '../../../shared/json/json.ts';
+  import { formatCount } from '../format.ts';
+  import Branch from './Branch.svelte';
+  import JsonMembers from './JsonMembers.svelte';
+  import LongText from './LongText.svelte';
+  import Scalar from './Scalar.svelte';
+
+  let { name, value, budget }: { name?: string | number; value: Json; budget: number } = $props();
+
+  const INLINE_CHARS = 300;
+  const PREVIEW_CHARS = 60;
+
+  const keys = $derived(typeof value === 'object' && value && !Array.isArray(value) ? Object.keys(value) : undefined);
+  const size = $derived(keys?.length ?? (Array.isArray(value) ? value.length : 0));
+  const outline = $derived(
+    keys ? `{ ${printable(clip(keys.slice(0, 30).join(', '), PREVIEW_CHARS))} }` : `[ ${formatCount(size, 'item')} ]`,
+  );
+</script>
+
+{#snippet label()}
+  {#if name !== undefined}
+    <span class={typeof name === 'string' ? 'key' : 'muted'}>{printable(clip(`${name}`, INLINE_CHARS)) || '""'}:</span>
+  {/if}
+{/snippet}
+
+{#if typeof value === 'object' && value !== null && size > 0}
+  <Branch open={size <= budget}>
+    {#snippet summary()}{@render label()} {outline}{/snippet}
+    <JsonMembers {value} {budget} />
+  </Branch>
+{:else if typeof value === 'string' && value.length > INLINE_CHARS}
+  <Branch open={false}>
+    {#snippet summary()}
+      {@render label()}
+      <Scalar {value} chars={PREVIEW_CHARS} />
+      {formatCount(value.length, 'character')}
+    {/snippet}
+    <LongText text={value} />
+  </Branch>
+{:else}
+  <div>{@render label()} <Scalar {value} chars={INLINE_CHARS} /></div>
+{/if}
+
+<style>
+  div {
+    padding-left: 1.1em;
+  }
+
+  .key {
+    color: var(--syntax-key);
+  }
+</style>

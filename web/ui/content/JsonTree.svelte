@@ -1,0 +1,28 @@
+<!-- A JSON value of any size. What is closed is not in the DOM. -->
+<script lang="ts">
+  import type { Json } from '../../../shared/json/json.ts';
+  import JsonMembers from './JsonMembers.svelte';
+  import JsonNode from './JsonNode.svelte';
+  import Scroller from './Scroller.svelte';
+
+  let { value }: { value: Json } = $props();
+
+  /** About how many lines are open at first. */
+  const BUDGET = 150;
+</script>
+
+<Scroller label="JSON tree">
+  <div class="mono">
+    {#if typeof value === 'object' && value !== null}
+      <JsonMembers {value} budget={BUDGET} />
+    {:else}
+      <JsonNode {value} budget={BUDGET} />
+    {/if}
+  </div>
+</Scroller>
+
+<style>
+  div {
+    overflow-wrap: anywhere;
+  }
+</style>

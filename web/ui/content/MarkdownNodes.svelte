@@ -1,0 +1,47 @@
+<script lang="ts">
+  import type { MarkdownNode } from '../../../shared/content/markdown-tree.ts';
+  import LongText from './LongText.svelte';
+  import MarkdownNodes from './MarkdownNodes.svelte';
+  import Scroller from './Scroller.svelte';
+  import WebLink from './WebLink.svelte';
+
+  let { nodes, image }: { nodes: MarkdownNode[]; image?: (src: string) => string | undefined } = $props();
+
+  /** A long document, list or table is drawn over several frames. */
+  const PER_FRAME = 40;
+  /** The page has the first two levels of heading. */
+  const TAGS: Record<string, string> = { h1: 'h3', h2: 'h4', h3: 'h5', h4: 'h6', h5: 'h6' };
+
+  let drawn = $state(PER_FRAME);
+  $effect(() => {
+    if (drawn >= nodes.length) return;
+    const frame = requestAnimationFrame(() => (drawn += PER_FRAME));
+    return () => cancelAnimationFrame(frame);
+  });
+
+  function imageSource(src = ''): string | undefined {
+    return src.startsWith('data:image/') ? src : image?.(src);
+  }
+</script>
+
+{#each nodes.slice(0, drawn) as node, index (index)}
+  {#if typeof node === 'string'}
+    {node}
+  {:else if node.tag === 'a'}
+    <WebLink href={node.attributes.href}><MarkdownNodes nodes={node.children} {image} /></WebLink>
+  {:else if node.tag === 'img'}
+    {const { src, alt } = $derived(node.attributes)}
+    {const local = $derived(imageSource(src))}
+    {#if local}<img src={local} {alt} />{:else}<WebLink href={src}>[image: {alt || src}]</WebLink>{/if}
+  {:else if node.tag === 'pre'}
+    <div class="fence"><LongText text={node.children.join('')} /></div>
+  {:else if node.tag === 'table'}
+    <Scroller label="Table"><table><MarkdownNodes nodes={node.children} {image} /></table></Scroller>
+  {:else if node.children.length === 0}
+    <svelte:element this={TAGS[node.tag] ?? node.tag} />
+  {:else}
+    <svelte:element this={TAGS[node.tag] ?? node.tag} {...node.attributes}>
+      <MarkdownNodes nodes={node.children} {image} />
+    </svelte:element>
+  {/if}
+{/each}

@@ -1,0 +1,71 @@
+<!-- One part of a result, in the chosen view if it has that one. -->
+<script lang="ts">
+  import { clip } from '../../../shared/content/chunks.ts';
+  import { printable } from '../../../shared/content/printable.ts';
+  import { partsText } from '../../../shared/content/result-text.ts';
+  import { jsonIn } from '../../../shared/content/structured.ts';
+  import type { View, Viewable } from '../../../shared/content/views.ts';
+  import Binary from './Binary.svelte';
+  import Caption from './Caption.svelte';
+  import DataTable from './DataTable.svelte';
+  import JsonTree from './JsonTree.svelte';
+  import LongText from './LongText.svelte';
+  import Markdown from './Markdown.svelte';
+  import Picture from './Picture.svelte';
+  import ResourceLink from './ResourceLink.svelte';
+  import Scroller from './Scroller.svelte';
+
+  interface Props {
+    item: Viewable;
+    chosen?: View;
+    name: string;
+    onresource?: (uri: string) => void;
+  }
+  let { item, chosen, name, onresource }: Props = $props();
+
+  const { part, views, table } = $derived(item);
+  const view = $derived(chosen && views.includes(chosen) ? chosen : views[0]);
+  const text = $derived(partsText([part]));
+  // A long text is parsed only now, and may turn out not to be JSON.
+  const tree = $derived(view !== 'Tree' ? undefined : item.value === undefined ? jsonIn(text) : item.value);
+  let unreadable = $state(false);
+</script>
+
+{#if part.kind === 'role'}
+  <p class="role"><span class={['badge', { accent: part.role === 'user' }]}>{printable(clip(part.role, 40))}</span></p>
+{:else if part.kind === 'link'}
+  <ResourceLink {part} {onresource} />
+{:else if part.kind === 'binary'}
+  <Binary {part} {name} />
+{:else}
+  {#if part.kind === 'text'}
+    <Caption facts={[part.uri, part.mimeType]} />
+  {:else if part.warning}
+    <p class="notice warn">{printable(part.warning)} It is shown as JSON.</p>
+  {/if}
+  {#if view === 'Table' && table}
+    <DataTable {table} />
+  {:else if tree !== undefined}
+    <JsonTree value={tree} />
+  {:else if view === 'Markdown'}
+    <Scroller label="Markdown"><Markdown {text} /></Scroller>
+  {:else if view === 'Image' && !unreadable}
+    <Picture
+      src="data:image/svg+xml,{encodeURIComponent(text.replace(/\p{Surrogate}/gu, '\ufffd'))}"
+      alt={name}
+      onerror={() => (unreadable = true)}
+    />
+  {:else if text === ''}
+    <p class="muted">Empty text</p>
+  {:else}
+    {#if view === 'Tree'}<p class="notice warn">This text is not valid JSON, so it has no tree.</p>{/if}
+    <LongText {text} />
+  {/if}
+{/if}
+
+<style>
+  .role:not(:first-child) {
+    padding-top: var(--space-2);
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,38 @@
+<script lang="ts">
+  import Link from '@lucide/svelte/icons/link';
+  import { clip } from '../../../shared/content/chunks.ts';
+  import type { LinkPart } from '../../../shared/content/parts.ts';
+  import { printable } from '../../../shared/content/printable.ts';
+  import { formatSize } from '../format.ts';
+  import Caption from './Caption.svelte';
+  import WebLink from './WebLink.svelte';
+
+  let { part, onresource }: { part: LinkPart; onresource?: (uri: string) => void } = $props();
+  const title = $derived(printable(clip(part.title || part.uri, 200)));
+</script>
+
+<div class="link">
+  <Link />
+  <div class="grow">
+    <WebLink href={part.uri}>{title}</WebLink>
+    <Caption facts={[part.description]} />
+    <Caption facts={[part.title && part.uri, part.mimeType, part.size ? formatSize(part.size) : undefined]} />
+  </div>
+  {#if onresource}
+    <button type="button" class="button small" aria-label="Read {title}" onclick={() => onresource(part.uri)}>
+      Read
+    </button>
+  {/if}
+</div>
+
+<style>
+  .link {
+    display: flex;
+    align-items: center;
+    gap: var(--space-3);
+    padding: var(--space-2) var(--space-3);
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,84 @@
+<!-- The result in a server's reply. -->
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import { resultParts } from '../../../shared/content/parts.ts';
+  import { partsText } from '../../../shared/content/result-text.ts';
+  import { withStructured } from '../../../shared/content/structured.ts';
+  import { asObject, asString, parseJson, type Json } from '../../../shared/json/json.ts';
+  import { sourceAt } from '../../../shared/json/source-text.ts';
+  import CopyButton from '../CopyButton.svelte';
+  import { download } from '../transfer.ts';
+  import Caption from './Caption.svelte';
+  import { fileName } from './file-name.ts';
+  import LongText from './LongText.svelte';
+  import OutputCheck from './OutputCheck.svelte';
+  import Parts from './Parts.svelte';
+
+  interface Props {
+    method: string;
+    /** The JSON-RPC line, as the server wrote it. */
+    reply: string;
+    /** Of the tool, prompt or resource. Downloads are named after it. */
+    name: string;
+    outputSchema?: Json;
+    onresource?: (uri: string) => void;
+  }
+  let { method, reply, name, outputSchema, onresource }: Props = $props();
+
+  // A prop is read anew whenever the object that it came from is replaced. These change only with their values.
+  const line = $derived(reply);
+  const kind = $derived(method);
+  const schema = $derived(outputSchema);
+
+  const result = $derived(asObject(parseJson(line)).result ?? null);
+  const known = $derived(resultParts(kind, result));
+  const parts = $derived(withStructured(known?.parts ?? [], known ? known.structured : result));
+
+  function save(raw: boolean): void {
+    const [only, ...others] = parts;
+    if (!raw && only?.kind === 'text' && others.length === 0) {
+      download(fileName(only.uri ?? name, only.mimeType ?? 'text/plain'), only.text);
+    } else {
+      download(fileName(name.replaceAll('/', '_'), 'application/json'), (!raw && sourceAt(line, 'result')) || line);
+    }
+  }
+</script>
+
+<div class="stack result">
+  {#if kind === 'prompts/get'}<Caption facts={[asString(asObject(result).description)]} />{/if}
+  <svelte:boundary>
+    <Parts {parts} {name} {onresource} raw={line}>
+      {#snippet actions(raw)}
+        <CopyButton label="Copy result" text={() => (raw ? line : partsText(parts))} />
+        <button
+          type="button"
+          class="button quiet small icon"
+          aria-label="Download result"
+          title="Download result"
+          onclick={() => save(raw)}
+        >
+          <Download />
+        </button>
+      {/snippet}
+    </Parts>
+    {#if schema !== undefined && kind === 'tools/call' && asObject(result).isError !== true}
+      {#if known?.structured === undefined}
+        <p class="notice warn">
+          The tool has an output schema, so its result must have "structuredContent". It has none.
+        </p>
+      {:else}
+        <OutputCheck {schema} reply={line} />
+      {/if}
+    {/if}
+    {#snippet failed(error)}
+      <p class="notice warn">This result is shown raw, since it could not be laid out ({error}).</p>
+      <LongText text={line} />
+    {/snippet}
+  </svelte:boundary>
+</div>
+
+<style>
+  .result {
+    --gap: var(--space-2);
+  }
+</style>
