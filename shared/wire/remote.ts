@@ -1,0 +1,29 @@
+// What the owner is told about signing in to a remote server. Guests are told none of it.
+
+/** Where an authorization server sends the browser back to, relative to the page. */
+export const REDIRECT_PATH = 'oauth/callback';
+
+/** The steps of a sign-in, in order. */
+export const SIGN_IN_STEPS = {
+  resource: 'Read the server’s resource metadata',
+  issuer: 'Read the authorization server’s metadata',
+  client: 'Identify Gangway as a client',
+  consent: 'Approve in the browser',
+  token: 'Exchange the code for a token',
+} as const;
+
+export type SignInStep = keyof typeof SIGN_IN_STEPS;
+
+export type SignInAttempt =
+  /** `url` is the page on which the person approves. */
+  { state: 'running'; step: SignInStep; url?: string } | { state: 'failed'; step: SignInStep; message: string };
+
+export interface SignIn {
+  /** Present while Gangway holds a token. */
+  granted?: { issuer: string; scope?: string };
+  /** Present once the server has asked for a token, or for more scope than the present one has. */
+  asked?: { scope?: string };
+  /** How many requests are held until the sign-in is done. */
+  waiting: number;
+  attempt?: SignInAttempt;
+}

@@ -1,0 +1,70 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import type { RemoteLaunch } from '../../../bridge/config/launch.ts';
+import { connect, type Caller } from '../../../bridge/remote/connect.ts';
+import { Account } from '../../../bridge/remote/oauth/account.ts';
+import { RemoteSource } from '../../../bridge/remote/remote-source.ts';
+import type { Ending, Note } from '../../../shared/wire/channel.ts';
+
+export const MODERN = { _meta: { 'io.modelcontextprotocol/protocolVersion': '2026-07-28' } };
+export const HANDSHAKE = {
+  protocolVersion: '2025-11-25',
+  capabilities: {},
+  clientInfo: { name: 'test', version: '1' },
+};
+
+export function scratch() {
+  const dir = mkdtempSync(join(tmpdir(), 'gangway-remote-'));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  return dir;
+}
+
+export const accountFor = (url: string, launch: Partial<RemoteLaunch> = {}, dir = scratch()) =>
+  new Account({ transport: 'http', url, headers: {}, ...launch }, dir);
+
+const patient: Caller = {
+  isGuest: false,
+  signIn: (account, signal, hold) => (hold('Sign in.'), account.nextToken(signal)),
+};
+
+/** A source, with a client that writes lines as it would to a process. */
+export function dial(
+  target: string | Account,
+  { type, isGuest = false }: { type?: 'http' | 'sse'; isGuest?: boolean } = {},
+) {
+  const account = typeof target === 'string' ? accountFor(target) : target;
+  const lines: string[] = [];
+  const notes: Note[] = [];
+  const endings: Ending[] = [];
+  const source = new RemoteSource(async (reader) => connect(type, account, { ...patient, isGuest }, reader), {
+    status: (status) => status.state === 'ended' && endings.push(status.ending),
+    lines: (batch) => lines.push(...batch.toString().trimEnd().split('\n')),
+    note: (note) => notes.push(note),
+    stderr() {},
+    drain() {},
+  });
+  onTestFinished(() => source.stop(0));
+
+  let ids = 0;
+  const write = (message: object) => source.write(Buffer.from(JSON.stringify({ jsonrpc: '2.0', ...message })));
+  const start = (method: string, params: object = {}) => (write({ id: ++ids, method, params }), ids);
+  async function replyTo(id: number) {
+    const find = () => lines.map((line) => JSON.parse(line)).find((message) => message.id === id && !message.method);
+    await expect.poll(find, { interval: 5 }).toBeDefined();
+    return find();
+  }
+  const request = (method: string, params?: object) => replyTo(start(method, params));
+  async function handshake() {
+    const answer = await request('initialize', HANDSHAKE);
+    write({ method: 'notifications/initialized' });
+    return answer;
+  }
+  async function ending() {
+    await expect.poll(() => endings).toHaveLength(1);
+    return endings[0]!;
+  }
+  const call = (name: string) => request('tools/call', { name });
+  return { source, account, lines, notes, write, start, replyTo, request, call, handshake, ending };
+}
