@@ -27,23 +27,14 @@ const TRANSPORTS = new Map<string, ServerConfig['type'] | 'stdio'>([
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Keys that mean nothing here and are not worth a note. */
-const HARMLESS = /^(?:name|description|source|gallery|version|icon|startup_timeout_(?:sec|ms)|required|\$\w+|_.*)$/;
+const HARMLESS =
+  /^(?:name|description|source|settings|gallery|version|icon|startup_timeout_(?:sec|ms)|required|\$\w+|_.*)$/;
 const NEVER_INHERITED = /^(?:autoApprove|alwaysAllow|trust)$/;
-
-/** Gemini CLI and Cline share a root key, so their own keys tell them apart. */
-function refine(fields: Fields, dialect: Dialect): Dialect {
-  if (dialect !== 'common') return dialect;
-  const has = (...keys: string[]): boolean => keys.some((key) => fields.typeOf(key));
-  if (has('httpUrl', 'trust', 'includeTools', 'excludeTools')) return 'gemini';
-  return has('autoApprove', 'alwaysAllow', 'transportType') || fields.text('type') === 'streamableHttp'
-    ? 'cline'
-    : dialect;
-}
 
 function readTimeout(fields: Fields, dialect: Dialect, note: (text: string) => void): number | undefined {
   const key = fields.oneOf('timeoutMs', 'tool_timeout_sec', 'timeout');
   // OpenCode can give each phase its own.
-  const value = fields.typeOf(key) === 'object' ? undefined : fields.number(key);
+  const value = fields.typeOf(key) === 'object' ? fields.object(key)?.number('request') : fields.number(key);
   if (value === undefined) return undefined;
   let inSeconds = key === 'tool_timeout_sec' || (key === 'timeout' && (dialect === 'cline' || dialect === 'zed'));
   if (key === 'timeout' && dialect === 'common') {
@@ -113,6 +104,10 @@ function readRemote(fields: Fields, key: string, convert: (text: string) => stri
   return { url, type: key === 'httpUrl' ? 'http' : undefined, headers, oauth: oauth && mapValues(oauth, convert) };
 }
 
+/** VS Code has this under `dev`. */
+const readWatch = (fields?: Fields): string[] | undefined =>
+  fields?.typeOf('watch') === 'string' ? [fields.text('watch') ?? ''] : fields?.list('watch');
+
 function withoutBlanks<Shape extends object>(shape: Shape): Shape {
   const isBlank = (value: unknown): boolean =>
     value === undefined || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
@@ -122,8 +117,7 @@ function withoutBlanks<Shape extends object>(shape: Shape): Shape {
 export const URL_KEYS = ['url', 'serverUrl', 'httpUrl'] as const;
 
 /** Undefined, with a note, for an entry that only its own host can start. */
-export function readServer(fields: Fields, hint: Dialect, note: (text: string) => void): ServerConfig | undefined {
-  const dialect = refine(fields, hint);
+export function readServer(fields: Fields, dialect: Dialect, note: (text: string) => void): ServerConfig | undefined {
   const convert = REFERENCES[dialect] ?? ((text: string) => text);
   // Gemini CLI takes `httpUrl` before `url`.
   const urlKey = fields.typeOf('httpUrl') ? 'httpUrl' : fields.oneOf(...URL_KEYS);
@@ -156,11 +150,15 @@ export function readServer(fields: Fields, hint: Dialect, note: (text: string) =
     ...(type && type !== 'stdio' && { type }),
     handshake: fields.choice('handshake', ['auto', 'modern', 'legacy', 'none']),
     timeoutMs: readTimeout(fields, dialect, note),
-    watch: fields.typeOf('watch') === 'string' ? [fields.text('watch') ?? ''] : fields.list('watch'),
+    watch: readWatch(fields) ?? readWatch(fields.object('dev')),
     process: fields.choice('process', ['each', 'shared']),
     roots: fields.list('roots'),
     disabled: disabled || undefined,
   });
+  for (const value of Object.values({ ...config.env, ...config.headers })) {
+    const name = /^(?:Bearer )?\$([A-Z]+_[A-Z0-9_]+)$/.exec(value)?.[1];
+    if (name) note(`has $${name}, which stays as written. Write \${${name}} if it is a variable.`);
+  }
   for (const key of fields.unread().filter((name) => !HARMLESS.test(name) && name !== 'enabled')) {
     if (NEVER_INHERITED.test(key)) note(`"${key}" is not carried over: rights come from "permissions" alone.`);
     else if (key === 'headersHelper') note('"headersHelper" is never run. Give the header a ${VARIABLE} instead.');

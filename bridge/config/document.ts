@@ -86,10 +86,37 @@ function parseJsonc(text: string, source: string | undefined, hasPlaces: boolean
 export const documentOf = (value: unknown, source?: string): Document =>
   parseJsonc(stringifyJson(value), source, false);
 
-export const looksLikeToml = (text: string): boolean =>
+const looksLikeToml = (text: string): boolean =>
   !/^\s*[{"/]/.test(text) && /^[ \t]*(?:\[[ \t]*"?mcp_servers\b|mcp_servers[ \t]*[.=])/m.test(text);
 
-export function parseDocument(text: string, source?: string): Document {
+/** As against a command, which may also start with a quote or a slash. */
+export const looksLikeConfig = (text: string): boolean =>
+  /^\s*(?:[{[]|\/[/*]|["“][^"”\n]*["”]\s*:)/.test(text) || looksLikeToml(text);
+
+const FENCE = /^[ \t]*(?:```|~~~)[^`]*$/;
+
+/** Empties every line outside the Markdown code block that holds the config, so that places in errors stay true. */
+export function unfence(text: string, source?: string): string {
+  const lines = text.split('\n');
+  const fences = lines.flatMap((line, index) => (FENCE.test(line) ? [index] : []));
+  if (fences.length === 0 || source?.endsWith('.toml')) return text;
+  const blocks = fences.flatMap((start, index) =>
+    index % 2 ? [] : [{ start: start + 1, body: lines.slice(start + 1, fences[index + 1]).join('\n') }],
+  );
+  const configs = blocks.filter(({ body }) => looksLikeConfig(body) && /command|url/i.test(body));
+  const [first, second] = configs.length > 0 ? configs : blocks;
+  if (!first || second) {
+    return failAt(
+      source,
+      undefined,
+      `There are code blocks at lines ${first?.start} and ${second?.start}. Keep the one that you mean.`,
+    );
+  }
+  return '\n'.repeat(first.start) + first.body;
+}
+
+export function parseDocument(whole: string, source?: string): Document {
+  const text = unfence(whole.replace(/^\ufeff/, ''), source);
   try {
     if (!source?.endsWith('.toml') && !looksLikeToml(text)) return parseJsonc(text, source, true);
     return documentOf(parseToml(text, { integersAsBigInt: 'asNeeded' }), source);

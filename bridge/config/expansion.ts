@@ -8,7 +8,7 @@ import { messageOf } from '../../shared/errors.ts';
 import type { ServerConfig } from '../../shared/wire/servers.ts';
 import { childEnvironment, isWhitelisted, readVariable } from './environment.ts';
 import type { Launch } from './launch.ts';
-import { readConfigText } from './parse.ts';
+import { isFile, readConfigText } from './parse.ts';
 import { partsOfSecret, secretsInArgument, secretsInUrl } from './secrets.ts';
 import { expand, mapValues } from './variables.ts';
 
@@ -40,6 +40,11 @@ export interface Expansion {
 
 const withHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 
+function readRegularFile(path: string): string {
+  if (existsSync(path) && !isFile(path)) throw new Error(`${path} is not a regular file.`);
+  return readConfigText(path);
+}
+
 class Expander {
   readonly needs = new Set<string>();
   readonly secrets: string[] = [];
@@ -65,9 +70,10 @@ class Expander {
     expand(text, (name, fallback) => {
       const builtIn = this.#builtIn.get(name);
       if (builtIn) return builtIn();
-      const value = [this.#definition.values ?? {}, process.env, this.fileValues]
-        .map((values) => readVariable(values, process.platform, name))
-        .find((found) => found !== undefined);
+      const value =
+        [this.#definition.values ?? {}, process.env, this.fileValues]
+          .map((values) => readVariable(values, process.platform, name))
+          .find((found) => found !== undefined) ?? this.#fileContent(name);
       if (!value && fallback !== undefined) return fallback;
       if (value === undefined) this.needs.add(name);
       else if (!isWhitelisted(name, process.platform)) this.secrets.push(value);
@@ -82,6 +88,16 @@ class Expander {
   };
 
   path = (text: string): string => resolve(this.#definition.folder, withHome(this.text(text)));
+
+  /** `${file:PATH}`, of Windsurf and OpenCode. A file that cannot be read is asked for like any unset variable. */
+  #fileContent(name: string): string | undefined {
+    if (!name.startsWith('file:')) return undefined;
+    try {
+      return readRegularFile(this.path(name.slice('file:'.length))).trim();
+    } catch {
+      return undefined;
+    }
+  }
 }
 
 function expandProcess({ config, folder, runsInFolder }: Definition, expander: Expander): Launch {
@@ -118,13 +134,17 @@ export function expandServer(definition: Definition, who: Who): Expansion {
   const expander = new Expander(definition, who);
   let problem: string | undefined;
   try {
-    const text = config.envFile ? readConfigText(expander.path(config.envFile)) : '';
+    const text = config.envFile ? readRegularFile(expander.path(config.envFile)) : '';
     if (text) expander.fileValues = parseEnv(text) as Record<string, string>;
   } catch (error) {
     problem = messageOf(error);
   }
   const launch = config.url === undefined ? expandProcess(definition, expander) : expandRemote(config, expander);
-  const isPublic = new Set([definition.folder, ...Object.values(childEnvironment(process.env, process.platform).env)]);
+  const isPublic = new Set([
+    definition.folder,
+    who.id,
+    ...Object.values(childEnvironment(process.env, process.platform).env),
+  ]);
   const secrets = expander.secrets.flatMap(partsOfSecret).filter((value) => !isPublic.has(value));
   return { launch, needs: [...expander.needs], problem, secrets };
 }

@@ -42,9 +42,9 @@ export function suggestName({ command = '', args = [], url }: ServerConfig): str
   return url === undefined ? (nameOfCommand([command, ...args]) ?? 'server') : nameOfUrl(url);
 }
 
-export function freeName(name: string, isTaken: (name: string) => boolean): string {
+export function freeName(name: string, isTaken: (name: string) => boolean, joint = '-'): string {
   let candidate = name;
-  for (let count = 2; isTaken(candidate); count++) candidate = `${name}-${count}`;
+  for (let count = 2; isTaken(candidate); count++) candidate = `${name}${joint}${count}`;
   return candidate;
 }
 

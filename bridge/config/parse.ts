@@ -9,6 +9,7 @@ import { readServer, URL_KEYS, type Dialect } from './dialects.ts';
 import { documentOf, memberOf, membersOf, parseDocument, type Document } from './document.ts';
 import { Fields } from './fields.ts';
 import { nameProblem, suggestName } from './names.ts';
+import { splitCommands } from './shell-words.ts';
 
 export interface ParsedConfig {
   /** Names may repeat. */
@@ -17,6 +18,8 @@ export interface ParsedConfig {
   /** What was left out or assumed. */
   notes: string[];
 }
+
+export const NO_SERVERS = 'No MCP servers here.';
 
 type Found = [name: string | undefined, node: Node, dialect: Dialect];
 
@@ -74,7 +77,7 @@ function findEntries(document: Document): Found[] {
   if (bare.some(([, node]) => isEntry(node)) || memberOf(root, 'permissions')) return bare;
   return document.fail(
     root,
-    'No MCP servers here. Expected "mcpServers" (or "servers", "context_servers", "mcp_servers", "mcp"), or an entry with a "command" or a "url".',
+    `${NO_SERVERS} Expected "mcpServers" (or "servers", "context_servers", "mcp_servers", "mcp"), or an entry with a "command" or a "url".`,
   );
 }
 
@@ -96,25 +99,63 @@ function readPermissions(document: Document, notes: string[]): Permissions {
   return permissions;
 }
 
-function dialectOfPath(path = ''): Dialect {
-  if (/\.gemini[\\/]/.test(path)) return 'gemini';
-  return /mcp_settings\.json$/.test(path) ? 'cline' : 'common';
+/** Gemini CLI and Cline share the common root key, so the file's path or their own keys tell them apart. */
+function commonDialect(entries: Found[], path = ''): Dialect {
+  const has = (...keys: string[]): boolean => entries.some(([, node]) => keys.some((key) => memberOf(node, key)));
+  if (/\.gemini[\\/]/.test(path) || has('httpUrl', 'trust', 'includeTools', 'excludeTools')) return 'gemini';
+  return path.endsWith('cline_mcp_settings.json') || has('autoApprove', 'alwaysAllow') ? 'cline' : 'common';
+}
+
+/** Gemini CLI switches servers off in lists of its own. */
+function isExcluded({ root }: Document, name: string): boolean {
+  const lists = (key: string): boolean | undefined =>
+    memberOf(memberOf(root, 'mcp'), key)?.children?.some(({ value }) => value === name);
+  return lists('excluded') === true || lists('allowed') === false;
+}
+
+/** Cursor takes a whole command line as `command`. A path may hold spaces, and stays whole. */
+function splitCommand(config: ServerConfig): ServerConfig {
+  if (config.args || !/^[\w.-]+ +[^\n]+$/.test(config.command ?? '')) return config;
+  const [command, ...args] = splitCommands(config.command ?? '').flat();
+  return { ...config, command, args };
+}
+
+/** VS Code asks for an input when it starts a server. One with a default needs no asking. */
+function withInputDefaults({ root }: Document, config: ServerConfig): ServerConfig {
+  const inputs = memberOf(root, 'inputs') ?? memberOf(memberOf(root, 'mcp'), 'inputs');
+  const defaults = new Map(
+    inputs?.children?.map((input) => [memberOf(input, 'id')?.value, memberOf(input, 'default')?.value]),
+  );
+  const fill = (reference: string, id: string): string => {
+    const value: unknown = defaults.get(id);
+    return typeof value === 'string' && !/[{}]/.test(value) ? `\${input:${id}:-${value}}` : reference;
+  };
+  return JSON.parse(JSON.stringify(config), (_, value: unknown) =>
+    typeof value === 'string' ? value.replace(/\$\{input:([^${}]+)\}/g, fill) : value,
+  ) as ServerConfig;
 }
 
 /** `source` names the text in errors, and tells the dialect where the content cannot. */
 export function parseConfig(text: string, source?: string): ParsedConfig {
-  const document = parseDocument(text, source);
+  const document: Document = parseDocument(text, source);
   const parsed: ParsedConfig = { servers: [], permissions: {}, notes: [] };
-  for (const [name, node, dialect] of findEntries(document)) {
-    const problem = name === undefined ? undefined : nameProblem(name);
+  const entries = findEntries(document);
+  const common = commonDialect(entries, source);
+  for (const [given, node, dialect] of entries) {
+    const problem = given === undefined ? undefined : nameProblem(given);
     if (problem) document.fail(node, problem);
-    const owner = name === undefined ? 'The server' : `Server ${JSON.stringify(name)}`;
-    const config = readServer(
-      new Fields(document, node, owner),
-      dialect === 'common' ? dialectOfPath(source) : dialect,
-      (note) => parsed.notes.push(`${owner}${note.startsWith('"') ? ':' : ''} ${note}`),
-    );
-    if (config) parsed.servers.push({ name: name ?? suggestName(config), config });
+    const owner = given === undefined ? 'The server' : `Server ${JSON.stringify(given)}`;
+    const note = (text: string): number => parsed.notes.push(`${owner}${text.startsWith('"') ? ':' : ''} ${text}`);
+    const read = readServer(new Fields(document, node, owner), dialect === 'common' ? common : dialect, note);
+    if (!read) continue;
+    let config: ServerConfig;
+    try {
+      config = withInputDefaults(document, splitCommand(read));
+    } catch (error) {
+      document.fail(node, `${owner}: ${messageOf(error)}`);
+    }
+    const name = given ?? suggestName(config);
+    parsed.servers.push({ name, config: isExcluded(document, name) ? { ...config, disabled: true } : config });
   }
   parsed.permissions = readPermissions(document, parsed.notes);
   return parsed;
@@ -144,5 +185,14 @@ export function readConfigText(path: string): string {
   } catch (error) {
     const reason = READ_FAULTS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
     throw new GangwayError('config', `Cannot read ${path}: ${reason}.`);
+  }
+}
+
+/** As against a folder, or a pipe or device, which may never end. */
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
   }
 }

@@ -2,11 +2,11 @@
 
 import { unescape } from 'node:querystring';
 
-/** An option whose value is a credential, such as `--api-key`. */
-const SECRET_OPTION = /^--?[\w-]*(?:key|token|secret|password|passwd|pwd|auth|bearer|pat)$/i;
-/** `--api-key=…`, Docker's `-e API_KEY=…`, and `Authorization: …` given as one argument. */
-const SECRET_ASSIGNMENT =
-  /^[\w-]*(?:key|token|secret|password|passwd|pwd|auth|authorization|bearer|pat)(?:=|: ?)(.+)$/i;
+/** Whether a variable, header or option of this name holds a credential. */
+export const isSecretName = (name: string): boolean =>
+  /(?:key|token|secret|passw(?:or)?d|credentials?|authorization|cookie|(?:^|[-_])(?:auth|bearer|pat|pass|pwd))$/i.test(
+    name,
+  );
 
 /** The credentials, query values and token-like path segments of a URL, as written. */
 export function secretsInUrl(text: string): string[] {
@@ -20,10 +20,11 @@ export function secretsInUrl(text: string): string[] {
   ].filter(Boolean);
 }
 
+/** The value in `--api-key X`, `--api-key=X`, Docker's `-e API_KEY=X` or `Authorization: X`, else what a URL holds. */
 export function secretsInArgument(arg: string, previous = ''): string[] {
-  if (SECRET_OPTION.test(previous) && !arg.startsWith('-')) return [arg];
-  const assigned = SECRET_ASSIGNMENT.exec(arg)?.[1];
-  return assigned ? [assigned] : secretsInUrl(arg.replace(/^[\w-]+=/, ''));
+  if (/^-[\w-]+$/.test(previous) && isSecretName(previous) && !arg.startsWith('-')) return [arg];
+  const [, name = '', value = arg] = /^(?:--(?:env|header)=)?([\w-]+)(?:=|:(?!\/\/) ?)(.+)$/.exec(arg) ?? [];
+  return isSecretName(name) ? [value] : secretsInUrl(value);
 }
 
 export const AUTH_SCHEME = /^(?:Bearer|Basic|Token) +/i;

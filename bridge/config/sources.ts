@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Permissions, ServerConfig, ServerOrigin } from '../../shared/wire/servers.ts';
 import type { Definition } from './expansion.ts';
 import { suggestName } from './names.ts';
-import { parseConfig, readConfigText, validateServer, type ParsedConfig } from './parse.ts';
+import { parseConfig, readConfigText, validateServer } from './parse.ts';
 import { isGuestVariable, literal } from './variables.ts';
 
 export interface Server extends Definition {
@@ -29,7 +29,8 @@ export function placeOfFile(path: string): Pick<Definition, 'folder' | 'runsInFo
   return { folder, runsInFolder: isHostFolder || /^(?:\.mcp\.json|opencode\.jsonc?)$/.test(basename(path)) };
 }
 
-export function fileSource(path: string, parsed: ParsedConfig = parseConfig(readConfigText(path), path)): Source {
+export function fileSource(path: string): Source {
+  const parsed = parseConfig(readConfigText(path), path);
   const file = resolve(path);
   return {
     servers: parsed.servers.map((server) => ({ ...server, ...placeOfFile(file), origin: 'file', file })),

@@ -1,7 +1,7 @@
 // The `${…}` references in a config. Anything else, such as a bare `$` in a password, is plain text.
 
 const REFERENCE =
-  /\$\{(?:env:)?([$/]|guest\.(?:dir|id)|(?:input|config|command|file):[^${}]+|[A-Za-z_]\w*(?:\(x86\))?)(?::-([^{}]*))?\}/gi;
+  /\$\{(?:env:)?([$/]|guest\.(?:dir|id)|(?:input|config|command|file):[^${}]+?|[A-Za-z_]\w*(?:\(x86\))?)(?::-([^{}]*))?\}/gi;
 
 /** Replaces each reference once. What `valueOf` returns is never scanned again. */
 export function expand(text: string, valueOf: (name: string, fallback: string | undefined) => string): string {
@@ -13,6 +13,13 @@ export function expand(text: string, valueOf: (name: string, fallback: string | 
 /** The text as a config value that expands to itself: `${$}` stands for a dollar sign. */
 export function literal(text: string, keep: (name: string) => boolean = () => false): string {
   return text.replace(REFERENCE, (reference, name: string) => (keep(name) ? reference : `\${$}${reference.slice(1)}`));
+}
+
+/** Drops each `:-default` of this length or more. */
+export function withoutFallbacks(text: string, length: number): string {
+  return text.replace(REFERENCE, (reference, name: string, fallback = '') =>
+    fallback.length < length ? reference : `\${${name}}`,
+  );
 }
 
 export const isGuestVariable = (name: string): boolean => name === 'guest.dir' || name === 'guest.id';
