@@ -49,10 +49,15 @@ export interface Consent {
   terms: Omit<Grant, 'tokens'>;
 }
 
-async function readResource({ server, challenge, fetchFn }: FlowInput): Promise<OAuthProtectedResourceMetadata | void> {
+async function readResource({
+  server,
+  challenge,
+  fetchFn,
+}: FlowInput): Promise<OAuthProtectedResourceMetadata | undefined> {
   const found = await discoverOAuthProtectedResourceMetadata(server, challenge, fetchFn).catch((error: unknown) => {
     // A server of 2025-03-26 has no such document, and is its own authorization server.
     if (challenge.resourceMetadataUrl) throw error;
+    return undefined;
   });
   if (found && !checkResourceAllowed({ requestedResource: server, configuredResource: found.resource })) {
     throw new Error(`It describes another resource, ${found.resource}, so a token for it must not be sent here.`);

@@ -15,7 +15,7 @@ async function approve(account: Account) {
   await expect.poll(() => account.signIn.waiting).toBeGreaterThan(0);
   const url = await account.begin(REDIRECT);
   if (!url) return undefined;
-  const query = new URL((await fetch(url, { redirect: 'manual' })).headers.get('location')!).searchParams;
+  const query = new URL((await fetch(url, { redirect: 'manual' })).headers.get('location') ?? '').searchParams;
   await account.finish(query);
   return query;
 }
@@ -27,7 +27,7 @@ async function signedIn(launch = {}) {
   const client = dial(account);
   const [, query] = await Promise.all([client.handshake(), approve(account)]);
   await client.call('hello');
-  return { server, account, client, dir, query: query! };
+  return { server, account, client, dir, query: query ?? new URLSearchParams() };
 }
 
 const refreshes = (server: Awaited<ReturnType<typeof protectedServer>>) =>
@@ -40,7 +40,7 @@ test('a request waits for the sign-in, and then goes on', async () => {
     { topic: 'resumed', requestId: 1 },
   ]);
   expect(account.signIn).toEqual({ granted: { issuer: server.issuer.origin, scope: 'read' }, waiting: 0 });
-  expect(server.asked('/authorize')[0]!.url.searchParams.get('resource')).toBe(server.url);
+  expect(server.asked('/authorize')[0]?.url.searchParams.get('resource')).toBe(server.url);
   expect(account.secrets).toContain(account.token);
   expect(JSON.stringify(client.notes)).not.toContain(account.token);
   expect(server.seen.every(({ headers }) => headers['x-team'] === 'blue')).toBe(true);
@@ -59,7 +59,7 @@ test('tokens are kept for this user and this URL alone', async () => {
   expect(accountFor(server.url, {}, dir).token).toBe(account.token);
   expect(accountFor(`${server.url}/other`, {}, dir).token).toBeUndefined();
   const [file] = readdirSync(join(dir, 'oauth'));
-  if (process.platform !== 'win32') expect(statSync(join(dir, 'oauth', file!)).mode & 0o777).toBe(0o600);
+  if (process.platform !== 'win32') expect(statSync(join(dir, 'oauth', file ?? '')).mode & 0o777).toBe(0o600);
 });
 
 test('three calls on two connections with an expired token cause one refresh', async () => {
@@ -106,7 +106,7 @@ test('a step-up asks for the old scope and the new, with the same client', async
 
 test('a scope that was asked for and not given fails the call', async () => {
   const { server, account, client } = await signedIn({ oauth: { scope: 'write' } });
-  server.accessTokens.set(account.token!, 'read');
+  server.accessTokens.set(account.token ?? '', 'read');
   expect((await client.call('write')).error.message).toMatch(/does not have the scope/);
 });
 
@@ -124,7 +124,7 @@ test('signing out forgets and revokes the tokens', async () => {
   const { server, account, client, dir } = await signedIn();
   await account.signOut();
   expect(accountFor(server.url, {}, dir).token).toBeUndefined();
-  expect(server.asked('/revoke')[0]!.body).toContain('refresh-token');
+  expect(server.asked('/revoke')[0]?.body).toContain('refresh-token');
   client.start('tools/call', { name: 'hello' });
   await expect.poll(() => account.signIn.waiting).toBe(1);
 });
@@ -132,7 +132,7 @@ test('signing out forgets and revokes the tokens', async () => {
 test('a configured client is not registered, and is not shown to another issuer', async () => {
   const { server, account } = await signedIn({ oauth: { clientId: 'mine', clientSecret: 'my-secret' } });
   expect(server.asked('/register')).toEqual([]);
-  expect(server.asked('/token')[0]!.headers.authorization).toBe(`Basic ${btoa('mine:my-secret')}`);
+  expect(server.asked('/token')[0]?.headers.authorization).toBe(`Basic ${btoa('mine:my-secret')}`);
   account.ask({ resourceMetadataUrl: new URL('/about', server.url) });
   server.knobs.resource = { authorization_servers: [(await protectedServer()).issuer.origin] };
   await account.begin(REDIRECT);

@@ -24,13 +24,13 @@ describe('Streamable HTTP of 2025', () => {
     expect((await client.request('server/discover', MODERN)).error).toEqual({ code: -32000, message: 'No session' });
     await client.handshake();
     expect((await client.call('hello')).result.content[0].text).toBe('hello ran');
-    expect(server.posts('initialize')[0]!.headers).not.toHaveProperty('mcp-protocol-version');
-    expect(server.posts('tools/call')[0]!.headers).toMatchObject({
+    expect(server.posts('initialize')[0]?.headers).not.toHaveProperty('mcp-protocol-version');
+    expect(server.posts('tools/call')[0]?.headers).toMatchObject({
       'mcp-protocol-version': '2025-11-25',
       'mcp-session-id': 'session-1',
     });
     await client.source.stop();
-    expect(server.seen.at(-1)!.method).toBe('DELETE');
+    expect(server.seen.at(-1)?.method).toBe('DELETE');
     expect((await client.ending()).code).toBe('stopped');
   });
 
@@ -59,7 +59,7 @@ describe('Streamable HTTP of 2025', () => {
     client.source.write(Buffer.from(line));
     await expect.poll(() => client.lines).toContain(answer);
     await client.call('hello');
-    expect(server.posts('tools/call')[0]!.body).toBe(line);
+    expect(server.posts('tools/call')[0]?.body).toBe(line);
     expect(client.lines).toHaveLength(3);
   });
 
@@ -113,7 +113,7 @@ describe('Streamable HTTP of 2025', () => {
     );
     await expect.poll(() => client.lines).toContain(ping);
     client.write({ id: 's1', result: {} });
-    await expect.poll(() => server.seen.at(-1)!.message).toEqual({ jsonrpc: '2.0', id: 's1', result: {} });
+    await expect.poll(() => server.seen.at(-1)?.message).toEqual({ jsonrpc: '2.0', id: 's1', result: {} });
   });
 
   test('a cancellation is posted, and frees the call’s connection', async () => {
@@ -122,7 +122,7 @@ describe('Streamable HTTP of 2025', () => {
     const requestId = client.start('tools/call', { name: 'hang' });
     await expect.poll(() => held).toBeDefined();
     client.write({ method: 'notifications/cancelled', params: { requestId } });
-    await expect.poll(() => held!.closed).toBe(true);
+    await expect.poll(() => held?.closed).toBe(true);
     expect(server.posts('notifications/cancelled')).toHaveLength(1);
     expect(client.lines).toHaveLength(1);
   });
@@ -141,7 +141,7 @@ describe('Streamable HTTP of 2025', () => {
     client.start('tools/call', { name: 'flood' });
     await expect.poll(() => held).toBeDefined();
     await sleep(300);
-    expect([client.lines.length, held!.writableFinished]).toEqual([1, false]);
+    expect([client.lines.length, held?.writableFinished]).toEqual([1, false]);
     client.source.resume();
     await expect.poll(() => client.lines.length).toBe(62);
   });
@@ -180,7 +180,7 @@ describe('Streamable HTTP of 2026-07-28', () => {
     const server = await listen(modern);
     const client = dial(server.url);
     expect((await client.request('tools/list', MODERN)).result.tools).toEqual([tools[0]]);
-    expect(client.notes.at(-1)!.text).toMatch(/tool odd .* not a valid header name/);
+    expect(client.notes.at(-1)?.text).toMatch(/tool odd .* not a valid header name/);
     expect((await client.request('tools/call', { ...MODERN, name: 'odd' })).error.message).toMatch(/x-mcp-header/);
     await client.request('tools/call', flight);
     expect(server.posts('tools/call').map(({ headers }) => headers)).toMatchObject([
@@ -206,7 +206,7 @@ describe('Streamable HTTP of 2026-07-28', () => {
     const requestId = client.start('subscriptions/listen', MODERN);
     await expect.poll(() => held).toBeDefined();
     client.write({ method: 'notifications/cancelled', params: { requestId } });
-    await expect.poll(() => held!.closed).toBe(true);
+    await expect.poll(() => held?.closed).toBe(true);
     expect([server.seen.length, client.lines.length]).toEqual([1, 0]);
   });
 
@@ -239,8 +239,8 @@ describe('HTTP+SSE', () => {
     await client.request('server/discover', MODERN);
     await client.handshake();
     expect((await client.call('hello')).result.content[0].text).toBe('hello ran');
-    expect(server.seen[0]!.method).toBe(type ? 'GET' : 'POST');
-    streams[0]!.end();
+    expect(server.seen[0]?.method).toBe(type ? 'GET' : 'POST');
+    streams[0]?.end();
     expect(await client.ending()).toEqual({ code: 'unreachable', message: 'The server closed its event stream.' });
   });
 
@@ -284,11 +284,11 @@ describe('what is said', () => {
     const url = `${server.url.replace('//', '//ann:hunter2@')}?key=hunter3`;
     const client = dial(accountFor(url, { headers: { 'X-Team': 'hunter4' } }));
     await client.handshake();
-    expect(server.seen[0]!.headers).toMatchObject({
+    expect(server.seen[0]?.headers).toMatchObject({
       authorization: `Basic ${btoa('ann:hunter2')}`,
       'x-team': 'hunter4',
     });
-    expect(client.notes[0]!.detail).toMatchObject({ status: 200, responseHeaders: { 'mcp-session-id': 'session-1' } });
+    expect(client.notes[0]?.detail).toMatchObject({ status: 200, responseHeaders: { 'mcp-session-id': 'session-1' } });
     expect(JSON.stringify(client.notes)).not.toMatch(/hunter|Basic/);
   });
 

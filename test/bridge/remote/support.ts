@@ -63,7 +63,7 @@ export function dial(
   }
   async function ending() {
     await expect.poll(() => endings).toHaveLength(1);
-    return endings[0]!;
+    return endings[0] as Ending;
   }
   const call = (name: string) => request('tools/call', { name });
   return { source, account, lines, notes, write, start, replyTo, request, call, handshake, ending };
