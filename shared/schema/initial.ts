@@ -1,0 +1,61 @@
+import type { Json } from '../json/json.ts';
+import { objectText } from '../json/source-text.ts';
+import { constantOf, defaultSource, rootShape, type Shape } from './shape.ts';
+
+// Required fields may require themselves, or multiply at each level.
+const MAX_FIELDS = 5000;
+const MAX_DEPTH = 12;
+
+/** Writes a list. A blank in the middle of a tuple keeps its place as null; other blanks are left out. */
+export function arrayText(items: (string | undefined)[], fixed: number): string {
+  const last = items.findLastIndex((item) => item !== undefined);
+  const kept = items.slice(0, last + 1).map((item, index) => item ?? (index < fixed ? 'null' : undefined));
+  return `[${kept.filter((item) => item !== undefined).join(',')}]`;
+}
+
+/** The value with nothing filled in but what it requires. A number or a choice has no such value. */
+export function blankSource(top: Shape, fillDefaults = false): string | undefined {
+  let fields = MAX_FIELDS;
+  const start = (shape: Shape, above: unknown[]): string | undefined =>
+    defaultSource(shape) ?? blank(shape, above) ?? (shape.nullable ? 'null' : undefined);
+
+  function blank(shape: Shape, above: unknown[], isBranch = false): string | undefined {
+    const { properties } = shape.schema;
+    if (fields-- <= 0 || above.length > MAX_DEPTH || (properties && above.includes(properties))) return undefined;
+    const inside = [...above, properties];
+    switch (shape.kind) {
+      case 'string':
+        return '""';
+      case 'boolean':
+        return 'false';
+      case 'union':
+        return shape.branches[0] && blank(shape.branches[0], above, true);
+      case 'array':
+        return arrayText(
+          shape.prefix.map((item) => start(item(), inside)),
+          shape.prefix.length,
+        );
+      case 'object':
+        return objectText(
+          shape.properties.map(({ key, required, shape: child }) => {
+            // A branch's tag says which branch it is, so it is sent even when the schema does not require it.
+            if (required || (isBranch && constantOf(child()))) return [key, start(child(), inside)];
+            return [key, fillDefaults ? defaultSource(child()) : undefined];
+          }),
+        );
+      default:
+        return constantOf(shape)?.source;
+    }
+  }
+
+  return blank(top, []);
+}
+
+/** Where a value that must be there starts. */
+export const initialSource = (shape: Shape): string | undefined => defaultSource(shape) ?? blankSource(shape);
+
+/** The text of an untouched form. With `fillDefaults`, optional fields start at their defaults too. */
+export function initialText(schema: Json | undefined, fillDefaults = false): string {
+  const text = blankSource(rootShape(schema), fillDefaults);
+  return text?.startsWith('{') ? text : '{}';
+}

@@ -1,0 +1,51 @@
+<!-- Absent, null and empty look alike in a blank control. These buttons reach each, and show which it is. -->
+<script lang="ts">
+  import { blankSource } from '../../../shared/schema/initial.ts';
+  import type { ValueProps } from './field.ts';
+  import { MAX_SELECT_OPTIONS } from './layout.ts';
+
+  let { shape, source, onchange, required, describedBy }: ValueProps & { describedBy: string } = $props();
+
+  const isContainer = $derived(shape.kind === 'object' || shape.kind === 'array');
+  const empty = $derived(!required && (isContainer || shape.kind === 'string') ? blankSource(shape) : undefined);
+  const unset = $derived((source ?? 'null') === 'null');
+  /** A drop-down lists null itself. */
+  const offersNull = $derived(shape.nullable && !('options' in shape && shape.options.length <= MAX_SELECT_OPTIONS));
+</script>
+
+{#snippet toggle(text: string, title: string, pressed: boolean | undefined, next: () => string | undefined)}
+  <button
+    type="button"
+    class="button quiet small"
+    {title}
+    aria-pressed={pressed}
+    aria-describedby={describedBy}
+    onclick={() => onchange(next())}
+  >
+    {text}
+  </button>
+{/snippet}
+
+{#if empty !== undefined && (unset || source === empty)}
+  {@render toggle('empty', `Send ${empty} rather than leave it out`, !unset, () => (unset ? empty : undefined))}
+{:else if isContainer && !required && !unset}
+  {@render toggle('clear', 'Leave it out', undefined, () => undefined)}
+{/if}
+{#if offersNull}
+  {@render toggle('null', 'Send null', source === 'null', () => {
+    if (source !== 'null') return 'null';
+    return required ? blankSource(shape) : undefined;
+  })}
+{/if}
+
+<style>
+  .button {
+    min-height: 1.5rem;
+    font-weight: 400;
+  }
+
+  .button[aria-pressed='true'] {
+    background: var(--accent-soft);
+    color: var(--accent);
+  }
+</style>

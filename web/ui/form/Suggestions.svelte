@@ -1,0 +1,128 @@
+<!-- Completions under a text control. A datalist would do, but a textarea cannot have one. -->
+<script lang="ts">
+  import { on } from 'svelte/events';
+
+  const DEBOUNCE_MS = 120;
+  const MAX_SHOWN = 100;
+
+  interface Props {
+    control: HTMLTextAreaElement;
+    complete: (typed: string) => Promise<string[]>;
+    onpick: (value: string) => void;
+  }
+  let { control, complete, onpick }: Props = $props();
+  const id = $props.id();
+
+  let values = $state.raw<string[]>([]);
+  let active = $state(-1);
+  /** The timer of the latest question. An answer to any other is stale. */
+  let latest: ReturnType<typeof setTimeout> | undefined;
+
+  function close(): void {
+    clearTimeout(latest);
+    latest = undefined;
+    values = [];
+    active = -1;
+  }
+
+  function ask(): void {
+    clearTimeout(latest);
+    active = -1;
+    const timer = setTimeout(async () => {
+      const answer = await complete(control.value).catch(() => []);
+      if (latest === timer) values = answer.slice(0, MAX_SHOWN);
+    }, DEBOUNCE_MS);
+    latest = timer;
+  }
+
+  function pick(value: string): void {
+    close();
+    onpick(value);
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    const value = values[active];
+    if (event.key === 'Enter' && value === undefined) return close();
+    if (values.length === 0 || event.isComposing) return;
+    if (event.key === 'ArrowDown') active = (active + 1) % values.length;
+    else if (event.key === 'ArrowUp') active = (active <= 0 ? values.length : active) - 1;
+    else if (event.key === 'Escape') close();
+    else if (event.key === 'Enter' && value !== undefined) pick(value);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  $effect(() => {
+    control.ariaAutoComplete = 'list';
+    const stops = [on(control, 'focus', ask), on(control, 'input', ask), on(control, 'blur', close)];
+    control.addEventListener('keydown', onkeydown);
+    return () => {
+      for (const stop of stops) stop();
+      control.removeEventListener('keydown', onkeydown);
+      clearTimeout(latest);
+    };
+  });
+
+  $effect(() => {
+    const option = document.getElementById(`${id}-${active}`);
+    if (!option) return;
+    option.scrollIntoView({ block: 'nearest' });
+    control.setAttribute('aria-activedescendant', option.id);
+    return () => control.removeAttribute('aria-activedescendant');
+  });
+</script>
+
+{#if values.length > 0}
+  <!-- A press must not take the focus from the control, which would close the list before the click. -->
+  <div role="listbox" aria-label="Suggestions" tabindex="-1" onmousedown={(event) => event.preventDefault()}>
+    {#each values as value, index (index)}
+      <button
+        type="button"
+        role="option"
+        id="{id}-{index}"
+        class="ellipsis"
+        tabindex="-1"
+        aria-selected={index === active}
+        onclick={() => pick(value)}
+      >
+        {value}
+      </button>
+    {/each}
+  </div>
+{/if}
+
+<style>
+  div {
+    position: absolute;
+    z-index: 5;
+    top: calc(100% + 2px);
+    right: 0;
+    left: 0;
+    max-height: 14rem;
+    padding: var(--space-1);
+    overflow-y: auto;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--surface);
+    box-shadow: var(--shadow);
+  }
+
+  button {
+    display: block;
+    width: 100%;
+    padding: var(--space-1) var(--space-2);
+    border: 0;
+    border-radius: 4px;
+    background: none;
+    color: inherit;
+    font: inherit;
+    text-align: left;
+    cursor: pointer;
+
+    &:hover,
+    &[aria-selected='true'] {
+      background: var(--hover);
+    }
+  }
+</style>

@@ -1,0 +1,47 @@
+// The small print of a field.
+import { asArray, asString, stringifyJson, type Json } from '../../../shared/json/json.ts';
+import { defaultSource, type Shape } from '../../../shared/schema/shape.ts';
+import { plainText } from '../../../shared/schema/typed.ts';
+
+const MAX_HINT = 120;
+const isNumeric = (value: Json | undefined): value is number | bigint => ['number', 'bigint'].includes(typeof value);
+
+/** zod and Go give every integer the bounds of its machine type, which tell a person nothing. */
+const bound = (value: Json | undefined): number | undefined =>
+  isNumeric(value) && Math.abs(Number(value)) < Number.MAX_SAFE_INTEGER ? Number(value) : undefined;
+
+function range(least: Json | undefined, most: Json | undefined, unit = ''): string {
+  const [from, to] = [bound(least), bound(most)];
+  if (from === undefined) return to === undefined ? '' : `≤ ${to}${unit}`;
+  if (from === to) return `${from}${unit}`;
+  return to === undefined ? `≥ ${from}${unit}` : `${from} to ${to}${unit}`;
+}
+
+export function typeHint({ kind, schema }: Shape): string {
+  const [above, below] = [bound(schema.exclusiveMinimum), bound(schema.exclusiveMaximum)];
+  const names: Partial<Record<Shape['kind'], string>> = { any: 'JSON', choice: '', union: '', never: 'not allowed' };
+  return [
+    (kind === 'string' && asString(schema.format)) || (names[kind] ?? kind),
+    range(schema.minimum, schema.maximum),
+    above !== undefined && `> ${above}`,
+    below !== undefined && `< ${below}`,
+    range(schema.minLength, schema.maxLength, ' chars'),
+    range(schema.minItems, schema.maxItems, ' items'),
+    schema.deprecated === true && 'deprecated',
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/** What an empty control says: the value that it stands for, else the default, else an example. */
+export function placeholder(shape: Shape, source: string | undefined, required: boolean): string {
+  if (source === 'null') return 'null';
+  if (source === '""' && !required) return 'empty string';
+  const fallback = source === undefined ? defaultSource(shape) : undefined;
+  const [example] = asArray(shape.schema.examples);
+  if (fallback !== undefined) {
+    const label = 'options' in shape ? shape.options.find((option) => option.source === fallback)?.label : undefined;
+    return `default: ${label ?? (plainText(fallback) || fallback)}`.slice(0, MAX_HINT);
+  }
+  return example === undefined ? '' : `e.g. ${plainText(stringifyJson(example))}`.slice(0, MAX_HINT);
+}

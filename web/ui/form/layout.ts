@@ -1,0 +1,35 @@
+// Which control a value gets.
+import type { Option, Shape, ShapeOf } from '../../../shared/schema/shape.ts';
+import { elements } from './json-text.ts';
+
+const MAX_CHECKBOXES = 24;
+/** A longer list is searched by typing. */
+export const MAX_SELECT_OPTIONS = 300;
+/** A deeper value is edited as JSON. */
+const MAX_DEPTH = 10;
+/** Deeper objects stay folded until they are asked for or have a value. */
+const MAX_OPEN_DEPTH = 2;
+
+/** The options of a list that checkboxes can show: a few known values, each at most once. */
+export function checkboxOptions(shape: ShapeOf<'array'>, source: string | undefined): Option[] | undefined {
+  const item = shape.prefix.length === 0 ? shape.item?.() : undefined;
+  if (item?.kind !== 'choice' || item.nullable || item.options.length > MAX_CHECKBOXES) return undefined;
+  const unused = new Set(item.options.map((option) => option.source));
+  return elements(source ?? '').every((value) => unused.delete(value)) ? item.options : undefined;
+}
+
+/** Whether a value is shown as fields of its own. One of the wrong type is shown as JSON, so that it is not lost. */
+export function isGroup(shape: Shape, source: string | undefined, depth: number): boolean {
+  if ((shape.kind !== 'object' && shape.kind !== 'array') || depth > MAX_DEPTH) return false;
+  if (source === undefined || (source === 'null' && shape.nullable)) return true;
+  return source.startsWith(shape.kind === 'object' ? '{' : '[');
+}
+
+/** Whether a value that is left out hides its fields at first. Showing them all might never end. */
+export function startsFolded(shape: Shape, above: unknown[]): boolean {
+  const { properties } = shape.schema;
+  const hasFields = shape.kind === 'array' ? shape.prefix.length > 0 : properties !== undefined;
+  const crowded = above.some((outer) => Object.keys(outer ?? {}).length > 24);
+  const recursive = properties !== undefined && above.includes(properties);
+  return hasFields && (above.length > MAX_OPEN_DEPTH || crowded || recursive);
+}
