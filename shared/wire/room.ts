@@ -52,7 +52,7 @@ export interface OpenRoom {
   /** The best first. */
   addresses: Address[];
   invitations: Record<GuestRole, string>;
-  /** Admits a guest. Written as `ABC-DEF`. */
+  /** Admits a guest. Eight letters and digits, written as `ABCD-EFGH`. */
   code: string;
   /** Nobody new gets in. */
   locked: boolean;
