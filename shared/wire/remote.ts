@@ -27,3 +27,14 @@ export interface SignIn {
   waiting: number;
   attempt?: SignInAttempt;
 }
+
+export interface RemoteRequests {
+  /** Returns the page on which to approve. With none, the sign-in's `attempt` says what failed. */
+  signIn(params: { server: string; redirectUri: string }): { url?: string };
+  signOut(params: { server: string }): null;
+}
+
+export interface RemoteEvents {
+  /** By name, each server that has asked for a sign-in or has one. */
+  signIns: Record<string, SignIn>;
+}
