@@ -56,7 +56,7 @@ function describeSyntax({ error }: ParseError, rest: string): string {
 }
 
 /** A string, a comment, or what web pages and READMEs leave between tokens: odd spaces and `...` for "and so on". */
-const FILLER = /"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)|((?:\.{3}|…),?|[\u00a0\u200b\ufeff])/g;
+const FILLER = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)|((?:\.{3}|…),?|[\u00a0\u200b\ufeff])/g;
 
 function parseJsonc(text: string, source: string | undefined, hasPlaces: boolean): Document {
   const parse = (json: string): [Node | undefined, ParseError | undefined] => {
@@ -99,7 +99,7 @@ const FENCE = /^[ \t]*(?:```|~~~)[^`]*$/;
 export function unfence(text: string, source?: string): string {
   const lines = text.split('\n');
   const fences = lines.flatMap((line, index) => (FENCE.test(line) ? [index] : []));
-  if (fences.length === 0 || source?.endsWith('.toml')) return text;
+  if (fences.length === 0) return text;
   const blocks = fences.flatMap((start, index) =>
     index % 2 ? [] : [{ start: start + 1, body: lines.slice(start + 1, fences[index + 1]).join('\n') }],
   );
@@ -118,6 +118,7 @@ export function unfence(text: string, source?: string): string {
 export function parseDocument(whole: string, source?: string): Document {
   const text = unfence(whole.replace(/^\ufeff/, ''), source);
   try {
+    if (!text.trim()) failAt(source, undefined, 'This is empty. A config starts like { "mcpServers": { … } }.');
     if (!source?.endsWith('.toml') && !looksLikeToml(text)) return parseJsonc(text, source, true);
     return documentOf(parseToml(text, { integersAsBigInt: 'asNeeded' }), source);
   } catch (error) {

@@ -1,4 +1,5 @@
 import type { ServerConfig } from '../../shared/wire/servers.ts';
+import { isSecretName } from './secrets.ts';
 
 /** Programs and subcommands that only run something else. */
 const RUNNER =
@@ -20,13 +21,14 @@ function tidy(part: string): string {
 
 function nameOfCommand(words: string[]): string | undefined {
   const program = (word: string): string => word.replace(/^.+[\\/]|\.(?:exe|cmd)$/gi, '');
+  const isValue = (previous = ''): boolean =>
+    TAKES_VALUE.test(previous) || (/^-[\w-]+$/.test(previous) && isSecretName(previous));
   const target = words.find(
-    (word, index) =>
-      !RUNNER.test(program(word)) && !/^-|^\w+=[^=]/.test(word) && !TAKES_VALUE.test(words[index - 1] ?? ''),
+    (word, index) => !RUNNER.test(program(word)) && !/^-|^\w+=[^=]/.test(word) && !isValue(words[index - 1]),
   );
   if (target && /^https?:/.test(target)) return nameOfUrl(target);
   const parts = (target ?? program(words[0] ?? '')).split(/[\\/]/).map(tidy).reverse();
-  return parts.find((part) => !GENERIC.test(part) && /^[\p{L}\p{N}_. -]{1,48}$/u.test(part));
+  return parts.find((part) => !GENERIC.test(part) && /^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,47}$/u.test(part));
 }
 
 /** Guests see the name, so it takes one label of the host and nothing of the path. */

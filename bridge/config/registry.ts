@@ -12,7 +12,15 @@ import type { Launch } from './launch.ts';
 import { freeName } from './names.ts';
 import { validateServer } from './parse.ts';
 import { SavedServers, type SavedServer } from './saved.ts';
-import { argumentSource, exampleSource, fileSource, withOverrides, type Server, type Source } from './sources.ts';
+import {
+  argumentSource,
+  exampleSource,
+  fileSource,
+  mergePermissions,
+  withOverrides,
+  type Server,
+  type Source,
+} from './sources.ts';
 
 export interface RegistryOptions {
   configFiles: string[];
@@ -183,14 +191,14 @@ export class ServerRegistry {
       this.notes.push(...notes);
       const renamed = new Map<string, string[]>();
       for (const server of servers) {
-        const name = freeName(
-          server.name,
-          (next) => this.#entries.has(next) || (next !== server.name && wanted.has(next)),
-        );
+        const isTaken = (name: string): boolean =>
+          this.#entries.has(name) || (name !== server.name && wanted.has(name));
+        const name = freeName(server.name, isTaken);
         this.#entries.set(name, { ...server, name, config: withOverrides(name, server.config, overrides) });
         renamed.set(server.name, [...(renamed.get(server.name) ?? []), name]);
-        if (name !== server.name && server.file)
+        if (name !== server.name && server.file) {
           this.notes.push(`${server.file}: "${server.name}" is taken, so this one is "${name}".`);
+        }
       }
       mergePermissions(this.permissions, permissions, renamed);
     }
@@ -248,20 +256,6 @@ export class ServerRegistry {
 function startsAlike(a: ServerConfig, b: ServerConfig): boolean {
   const keys = ['command', 'args', 'url', 'env', 'envFile', 'passEnv'] as const;
   return keys.every((key) => isDeepStrictEqual(a[key], b[key]));
-}
-
-/** A file's rules follow its servers to the names that they got, or they would bind another file's. */
-function mergePermissions(into: Permissions, from: Permissions, renamed: Map<string, string[]>): void {
-  const follow = (rule: string): string[] => {
-    const [old, names] = [...renamed].find(([name]) => `${rule}__`.startsWith(`mcp__${name}__`)) ?? [];
-    return names?.map((name) => `mcp__${name}${rule.slice(`mcp__${old}`.length)}`) ?? [rule];
-  };
-  for (const who of ['guests', 'model'] as const) {
-    for (const kind of ['allow', 'ask', 'deny'] as const) {
-      const rules = from[who]?.[kind];
-      if (rules) ((into[who] ??= {})[kind] ??= []).push(...rules.flatMap(follow));
-    }
-  }
 }
 
 export const loadRegistry = (options: RegistryOptions): ServerRegistry => new ServerRegistry(options);

@@ -73,3 +73,17 @@ export function withOverrides(name: string, config: ServerConfig, overrides: Par
     passEnv: [...new Set([...(config.passEnv ?? []), ...(overrides.passEnv ?? [])])],
   });
 }
+
+/** A file's rules follow its servers to the names that they got, or they would bind another file's. */
+export function mergePermissions(into: Permissions, from: Permissions, renamed: Map<string, string[]>): void {
+  const follow = (rule: string): string[] => {
+    const [old, names] = [...renamed].find(([name]) => `${rule}__`.startsWith(`mcp__${name}__`)) ?? [];
+    return names?.map((name) => `mcp__${name}${rule.slice(`mcp__${old}`.length)}`) ?? [rule];
+  };
+  for (const who of ['guests', 'model'] as const) {
+    for (const kind of ['allow', 'ask', 'deny'] as const) {
+      const rules = from[who]?.[kind];
+      if (rules) ((into[who] ??= {})[kind] ??= []).push(...rules.flatMap(follow));
+    }
+  }
+}

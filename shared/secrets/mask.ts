@@ -32,21 +32,26 @@ function spellings(secret: string): string[] {
   return [secret, form, component, strict, strict.replaceAll('%2F', '/'), ...once, ...escaped(once)];
 }
 
-/** Where any needle lies, in order, with overlaps joined so that no part of a secret is left. */
-function findSpans(text: string, needles: string[]): Span[] {
-  const found: Span[] = [];
-  for (const needle of needles) {
-    for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length)) {
-      found.push([at, at + needle.length]);
+/** Finds where any needle lies, in one pass, with overlaps joined so that no part of a secret is left. */
+function createFinder(needles: string[]): (text: string) => Span[] {
+  const byStart = new Map<string, string[]>();
+  for (const needle of needles.toSorted((a, b) => b.length - a.length)) {
+    const start = needle.slice(0, MIN_SECRET_LENGTH);
+    if (!byStart.get(start)?.push(needle)) byStart.set(start, [needle]);
+  }
+  const escape = (start: string): string => start.replace(/\W/g, (char) => `\\u${hex(char)}`);
+  const starts = new RegExp([...byStart.keys()].map(escape).join('|'), 'g');
+  return (text) => {
+    const spans: Span[] = [];
+    for (let match; (match = starts.exec(text)); starts.lastIndex = match.index + 1) {
+      const at = match.index;
+      const needle = byStart.get(match[0])?.find((candidate) => text.startsWith(candidate, at));
+      const last = spans.at(-1);
+      if (needle && last && at <= last[1]) last[1] = Math.max(last[1], at + needle.length);
+      else if (needle) spans.push([at, at + needle.length]);
     }
-  }
-  const joined: Span[] = [];
-  for (const span of found.sort((a, b) => a[0] - b[0])) {
-    const last = joined.at(-1);
-    if (last && span[0] <= last[1]) last[1] = Math.max(last[1], span[1]);
-    else joined.push(span);
-  }
-  return joined;
+    return spans;
+  };
 }
 
 function isJson(text: string): boolean {
@@ -85,8 +90,10 @@ function maskJson(text: string, spans: Span[]): string {
 /** Hides each secret, raw, JSON-escaped once or twice, or URL-encoded. JSON, or lines of it, stays valid. */
 export function createMask(secrets: string[]): (text: string) => string {
   const needles = [...new Set(secrets.filter(({ length }) => length >= MIN_SECRET_LENGTH).flatMap(spellings))];
+  if (needles.length === 0) return (text) => text;
+  const findSpans = createFinder(needles);
   return (text) => {
-    const spans = findSpans(text, needles);
+    const spans = findSpans(text);
     if (spans.length === 0) return text;
     if (isJson(text) || text.split('\n').every((line) => !line.trim() || isJson(line))) return maskJson(text, spans);
     const kept = spans.map(([start], index) => text.slice(spans[index - 1]?.[1] ?? 0, start));

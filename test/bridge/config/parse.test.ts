@@ -78,7 +78,8 @@ test.each([
   ['{ "mcpServers": { "..": { "command": "x" } } }', 'cannot be named'],
   ['{ "mcpServers": {}, "permissions": { "guests": { "denny": [] } } }', '"denny" is no kind of rule'],
   ['{ "name": "a package" }', 'No MCP servers here'],
-  ['', 'c.json:1:1:'],
+  ['', 'c.json: This is empty'],
+  [`{${'"a":{"command":"x"},'.repeat(1001)}}`, 'more than 1000 servers'],
   ['['.repeat(100_000), 'nested too deeply'],
 ])('fault %#: names the cause', (text, message) => {
   expect(() => parseConfig(text, 'c.json')).toThrow(message);

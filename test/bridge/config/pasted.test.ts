@@ -33,6 +33,7 @@ test.each([
     'playwright',
     run('npx', '@playwright/mcp@latest', '${userHome}/out', 'a b'),
   ],
+  ['./server --token hunter2', 'server', run('./server', '--token', 'hunter2')],
   ['$HOME/bin/notes --x', 'notes', run('${HOME}/bin/notes', '--x')],
   ["sh -c 'a | b && ${C}'", 'server', run('sh', '-c', 'a | b && ${$}{C}')],
   [' https://mcp.example.com/mcp?a=1&b=2\n', 'example', { url: 'https://mcp.example.com/mcp?a=1&b=2' }],
