@@ -93,7 +93,7 @@ const looksLikeToml = (text: string): boolean =>
 export const looksLikeConfig = (text: string): boolean =>
   /^\s*(?:[{[]|\/[/*]|["“][^"”\n]*["”]\s*:)/.test(text) || looksLikeToml(text);
 
-const FENCE = /^[ \t]*(?:```|~~~)[^`]*$/;
+const FENCE = /^[ \t]*```[^`]*$/;
 
 /** Empties every line outside the Markdown code block that holds the config, so that places in errors stay true. */
 export function unfence(text: string, source?: string): string {
