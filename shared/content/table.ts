@@ -43,3 +43,18 @@ export function findTable(value: Json): Table | undefined {
 /** What a row has in a column. A column may be named `constructor`, which every object inherits. */
 export const cellOf = (row: JsonObject, column: string): Json | undefined =>
   Object.hasOwn(row, column) ? row[column] : undefined;
+
+export const isNumber = (value: Json | undefined): value is number | bigint =>
+  typeof value === 'number' || typeof value === 'bigint';
+
+/** Numbers come before text, and empty cells last in either direction. */
+export function sortRows(rows: JsonObject[], column: string, direction: 'ascending' | 'descending'): JsonObject[] {
+  const sign = direction === 'ascending' ? 1 : -1;
+  const keyed = rows.map((row) => {
+    const cell = cellOf(row, column) ?? null;
+    if (isNumber(cell)) return { row, rank: 0, key: cell };
+    return { row, rank: cell === null ? 2 : 1, key: String(cell).toLowerCase() };
+  });
+  keyed.sort((a, b) => a.rank - b.rank || (a.key < b.key ? -sign : a.key > b.key ? sign : 0));
+  return keyed.map(({ row }) => row);
+}

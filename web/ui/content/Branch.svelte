@@ -15,7 +15,7 @@
     position: relative;
     display: block;
     width: 100%;
-    padding: 0 0 0 1.1em;
+    padding: 0 0 0 var(--gutter);
     border: 0;
     border-radius: 4px;
     outline-offset: -2px;

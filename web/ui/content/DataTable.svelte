@@ -2,7 +2,7 @@
 <script lang="ts">
   import { clip } from '../../../shared/content/chunks.ts';
   import { printable } from '../../../shared/content/printable.ts';
-  import { cellOf, type Table } from '../../../shared/content/table.ts';
+  import { cellOf, isNumber, sortRows, type Table } from '../../../shared/content/table.ts';
   import { stringifyJson, type Json, type JsonObject } from '../../../shared/json/json.ts';
   import { formatCount } from '../format.ts';
   import JsonTree from './JsonTree.svelte';
@@ -16,21 +16,29 @@
   const CELL_CHARS = 400;
   const WIDEST_CHARS = 44;
   const PADDING_CHARS = 3;
+  /** More would hold up the page. */
+  const SORTABLE_ROWS = 100_000;
 
   const { rows, within } = $derived(table);
+  let order = $state.raw<{ key: string; direction: 'ascending' | 'descending' }>();
+  const ordered = $derived(order ? sortRows(rows, order.key, order.direction) : rows);
+
+  /** Up, down, then as the server sent them. */
+  function sortBy(key: string): void {
+    if (order?.key !== key) order = { key, direction: 'ascending' };
+    else order = order.direction === 'ascending' ? { key, direction: 'descending' } : undefined;
+  }
 
   function cellText(value: Json | undefined): string {
     if (value === undefined) return '';
     return printable(clip(Array.isArray(value) ? stringifyJson(value) : String(value), CELL_CHARS));
   }
 
-  const isNumber = (value: Json | undefined): boolean => typeof value === 'number' || typeof value === 'bigint';
-
   const columns = $derived.by(() => {
     const sample = [...rows.slice(0, 50), ...rows.slice(-50)];
     return table.columns.map((key) => {
       const cells = sample.map((row) => cellOf(row, key));
-      const longest = Math.max(key.length, ...cells.map((cell) => cellText(cell).length));
+      const longest = Math.max(key.length + 1, ...cells.map((cell) => cellText(cell).length));
       const numeric = cells.some(isNumber) && cells.every((cell) => isNumber(cell ?? 0));
       const most = Math.min(longest, WIDEST_CHARS) + PADDING_CHARS;
       // Prose may wrap to spare a scrollbar. A number may not.
@@ -39,7 +47,7 @@
   });
   const tracks = $derived(columns.map(({ least, most }) => `minmax(${least}ch, ${most}ch)`).join(' '));
   const width = $derived(columns.reduce((sum, { least }) => sum + least, 0));
-  const chunkRows = (index: number): JsonObject[] => rows.slice(index * CHUNK_ROWS, (index + 1) * CHUNK_ROWS);
+  const chunkRows = (index: number): JsonObject[] => ordered.slice(index * CHUNK_ROWS, (index + 1) * CHUNK_ROWS);
 </script>
 
 <div class="mono">
@@ -57,9 +65,13 @@
   >
     {#snippet header()}
       <div role="row" class="head" aria-rowindex={1}>
-        {#each columns as { key, numeric } (key)}<span role="columnheader" class={{ numeric }}>
-            {cellText(key)}
-          </span>{/each}
+        {#each columns as { key, numeric } (key)}
+          <span role="columnheader" class={{ numeric }} aria-sort={order?.key === key ? order.direction : undefined}>
+            <button type="button" disabled={rows.length > SORTABLE_ROWS} onclick={() => sortBy(key)}>
+              {cellText(key) || '""'}
+            </button>
+          </span>
+        {/each}
       </div>
     {/snippet}
     {#snippet chunk(index)}
@@ -106,6 +118,31 @@
     padding: 3px 1.25ch;
     white-space: pre-wrap;
     overflow-wrap: anywhere;
+  }
+
+  button {
+    padding: 0;
+    border: 0;
+    background: none;
+    color: inherit;
+    font: inherit;
+    text-align: inherit;
+
+    &:enabled {
+      cursor: pointer;
+    }
+  }
+
+  [aria-sort] {
+    color: var(--text);
+
+    button::after {
+      content: '↑' / '';
+    }
+  }
+
+  [aria-sort='descending'] button::after {
+    content: '↓' / '';
   }
 
   .numeric {

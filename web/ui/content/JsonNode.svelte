@@ -47,7 +47,7 @@
 
 <style>
   div {
-    padding-left: 1.1em;
+    padding-left: var(--gutter);
   }
 
   .key {

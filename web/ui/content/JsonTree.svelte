@@ -25,4 +25,9 @@
   div {
     overflow-wrap: anywhere;
   }
+
+  /* Room for the arrows, if there are any. */
+  div:has(:global(button)) {
+    --gutter: 1.1em;
+  }
 </style>

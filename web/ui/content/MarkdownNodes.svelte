@@ -8,14 +8,23 @@
   let { nodes, image }: { nodes: MarkdownNode[]; image?: (src: string) => string | undefined } = $props();
 
   /** A long document, list or table is drawn over several frames. */
-  const PER_FRAME = 40;
+  const NODES_PER_FRAME = 400;
   /** The page has the first two levels of heading. */
   const TAGS: Record<string, string> = { h1: 'h3', h2: 'h4', h3: 'h5', h4: 'h6', h5: 'h6' };
 
-  let drawn = $state(PER_FRAME);
+  const weigh = (node: MarkdownNode): number =>
+    typeof node === 'string' ? 1 : node.children.reduce((sum, child) => sum + weigh(child), 1);
+
+  let allowance = $state(NODES_PER_FRAME);
+  const drawn = $derived.by(() => {
+    let left = allowance;
+    const last = nodes.findIndex((node) => (left -= weigh(node)) <= 0);
+    return last === -1 ? nodes : nodes.slice(0, last + 1);
+  });
+
   $effect(() => {
-    if (drawn >= nodes.length) return;
-    const frame = requestAnimationFrame(() => (drawn += PER_FRAME));
+    if (drawn.length === nodes.length) return;
+    const frame = requestAnimationFrame(() => (allowance += NODES_PER_FRAME));
     return () => cancelAnimationFrame(frame);
   });
 
@@ -24,7 +33,7 @@
   }
 </script>
 
-{#each nodes.slice(0, drawn) as node, index (index)}
+{#each drawn as node, index (index)}
   {#if typeof node === 'string'}
     {node}
   {:else if node.tag === 'a'}

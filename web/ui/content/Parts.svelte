@@ -18,21 +18,16 @@
   }
   let { parts, name, onresource, raw, actions }: Props = $props();
 
-  const PAGE = 50;
+  const PAGE = 100;
 
   let pages = $state(1);
   let chosen = $state<View>();
   let showsRaw = $state(false);
 
-  const items = $derived(Array.from({ length: pages }, (_, page) => pageOf(page)).flat());
+  const items = $derived(parts.slice(0, pages * PAGE).map(viewable));
   const views = $derived([...new Set(items.flatMap((item) => item.views))]);
+  const current = $derived(views.find((view) => view === chosen) ?? views[0]);
   const hidden = $derived(parts.length - items.length);
-
-  /** Pages already drawn keep their objects, so that more parts cost only themselves. */
-  const cache = $derived({ parts, pages: [] as ReturnType<typeof viewable>[][] });
-  function pageOf(page: number): ReturnType<typeof viewable>[] {
-    return (cache.pages[page] ??= cache.parts.slice(page * PAGE, (page + 1) * PAGE).map(viewable));
-  }
 
   function choose(view: View | 'Raw'): void {
     showsRaw = view === 'Raw';
@@ -43,9 +38,8 @@
 <div class={['parts', { beside: views.length === 0 && actions }]}>
   {#if views.length > 0 || actions}
     <div class="toolbar">
-      {#if views[0]}
-        {const first = $derived(views[0])}
-        <Segmented label="View" options={views} bind:value={() => (showsRaw ? 'Raw' : (chosen ?? first)), choose} />
+      {#if current}
+        <Segmented label="View" options={views} bind:value={() => (showsRaw ? 'Raw' : current), choose} />
       {/if}
       {#if raw !== undefined}
         <button type="button" class="button quiet small" aria-pressed={showsRaw} onclick={() => (showsRaw = !showsRaw)}>
@@ -59,7 +53,7 @@
     {#if showsRaw && raw !== undefined}
       <LongText text={raw} />
     {:else}
-      {#each items as item (item)}
+      {#each items as item (item.part)}
         <PartView {item} {chosen} {name} {onresource} />
       {:else}
         <p class="muted">No content</p>

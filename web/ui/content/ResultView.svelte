@@ -62,7 +62,7 @@
       {/snippet}
     </Parts>
     {#if schema !== undefined && kind === 'tools/call' && asObject(result).isError !== true}
-      {#if known?.structured === undefined}
+      {#if asObject(result).structuredContent === undefined}
         <p class="notice warn">
           The tool has an output schema, so its result must have "structuredContent". It has none.
         </p>
