@@ -11,19 +11,14 @@ export function jsonIn(text: string): Json | undefined {
   }
 }
 
-/** Key order does not count. A stack of its own, since JSON may nest deeper than calls can. */
-function sameJson(first: Json | undefined, second: Json | undefined): boolean {
-  const pending = [first, second];
-  while (pending.length > 0) {
-    const [a, b] = [pending.pop(), pending.pop()];
-    if (a === b) continue;
-    if (Array.isArray(a) && Array.isArray(b) && a.length === b.length) {
-      a.forEach((item, index) => pending.push(item, b[index]));
-    } else if (isObject(a) && isObject(b) && Object.keys(a).length === Object.keys(b).length) {
-      for (const key in a) if (a[key] !== b[key]) pending.push(a[key], b[key]);
-    } else return false;
-  }
-  return true;
+/** Key order does not count. */
+function sameJson(a: Json | undefined, b: Json | undefined): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, at) => sameJson(item, b[at]));
+  if (!isObject(a) || !isObject(b)) return false;
+  for (const key in a) if (!sameJson(a[key], b[key])) return false;
+  return Object.keys(a).length === Object.keys(b).length;
 }
 
 const isBareText = (part: Part): part is TextPart => part.kind === 'text' && part.uri === undefined;

@@ -16,8 +16,8 @@ export interface Viewable {
   table?: Table;
 }
 
-/** Longer Markdown is shown as text: it cannot be parsed within a frame or two. */
-export const MARKDOWN_CHARS = 128 * KIB;
+/** Longer Markdown is shown as text: parsing it would hold up the page. */
+export const MARKDOWN_CHARS = 64 * KIB;
 /** Longer JSON text is parsed only when its tree is asked for. */
 const EAGER_JSON_CHARS = 2 * MIB;
 /** JSON text this short reads well as it was written. */

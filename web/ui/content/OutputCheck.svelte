@@ -27,7 +27,7 @@
 
 {#if problems.length > 0}
   <div class="notice warn">
-    The structured content does not match the tool's output schema.
+    The structured content did not pass the check against the tool's output schema.
     <ul>
       {#each problems.slice(0, LISTED) as { path, message }, index (index)}
         <li>
