@@ -54,12 +54,10 @@
   {#if within && Object.keys(within.others).length > 0}<JsonTree value={within.others} />{/if}
   {#if within}<p>{cellText(within.key)}:</p>{/if}
   <Windowed
-    label="Rows"
     extent={formatCount(rows.length, 'row')}
     count={Math.ceil(rows.length / CHUNK_ROWS)}
     height={CHUNK_ROWS * ROW_PIXELS}
     role="table"
-    aria-label={cellText(within?.key) || 'Rows'}
     aria-rowcount={rows.length + 1}
     style="--tracks: {tracks}; min-width: {width}ch"
   >

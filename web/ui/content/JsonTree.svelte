@@ -11,7 +11,7 @@
   const BUDGET = 150;
 </script>
 
-<Scroller label="JSON tree">
+<Scroller>
   <div class="mono">
     {#if typeof value === 'object' && value !== null}
       <JsonMembers {value} budget={BUDGET} />

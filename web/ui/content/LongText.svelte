@@ -9,7 +9,7 @@
 </script>
 
 <div>
-  <Windowed label="Text" extent={formatCount(text.length, 'character')} count={chunkCount(text)} height={1000}>
+  <Windowed extent={formatCount(text.length, 'character')} count={chunkCount(text)} height={1000}>
     {#snippet chunk(index)}<pre>{printable(chunkAt(text, index))}</pre>{/snippet}
   </Windowed>
 </div>

@@ -45,7 +45,7 @@
   {:else if node.tag === 'pre'}
     <div class="fence"><LongText text={node.children.join('')} /></div>
   {:else if node.tag === 'table'}
-    <Scroller label="Table"><table><MarkdownNodes nodes={node.children} {image} /></table></Scroller>
+    <Scroller><table><MarkdownNodes nodes={node.children} {image} /></table></Scroller>
   {:else if node.children.length === 0}
     <svelte:element this={TAGS[node.tag] ?? node.tag} />
   {:else}

@@ -48,7 +48,7 @@
   {:else if tree !== undefined}
     <JsonTree value={tree} />
   {:else if view === 'Markdown'}
-    <Scroller label="Markdown"><Markdown {text} /></Scroller>
+    <Scroller><Markdown {text} /></Scroller>
   {:else if view === 'Image' && !unreadable}
     <Picture
       src="data:image/svg+xml,{encodeURIComponent(text.replace(/\p{Surrogate}/gu, '\ufffd'))}"

@@ -4,11 +4,10 @@
   import type { HTMLAttributes } from 'svelte/elements';
 
   interface Props extends HTMLAttributes<HTMLDivElement> {
-    label: string;
     element?: HTMLDivElement;
     children: Snippet;
   }
-  let { label, element = $bindable(), children, ...rest }: Props = $props();
+  let { element = $bindable(), children, ...rest }: Props = $props();
 
   /** A tab stop only while there is something to scroll to. */
   function focusWhenScrollable(box: HTMLElement): () => void {
@@ -21,7 +20,7 @@
   }
 </script>
 
-<div role="group" aria-label={label} bind:this={element} {...rest} {@attach focusWhenScrollable}>
+<div bind:this={element} {...rest} {@attach focusWhenScrollable}>
   {@render children()}
 </div>
 

@@ -8,7 +8,6 @@
   import Scroller from './Scroller.svelte';
 
   interface Props extends HTMLAttributes<HTMLDivElement> {
-    label: string;
     /** How much there is, in words. */
     extent: string;
     count: number;
@@ -17,7 +16,7 @@
     chunk: Snippet<[index: number]>;
     header?: Snippet;
   }
-  let { label, extent, count, height, chunk, header, ...rest }: Props = $props();
+  let { extent, count, height, chunk, header, ...rest }: Props = $props();
 
   const DIRECT_CHUNKS = 3;
   /** Firefox caps an element at 17 million pixels. Chunks not yet seen are taken to be low enough to fit well under. */
@@ -40,7 +39,7 @@
   }
 </script>
 
-<Scroller {label} bind:element={scroller} {onkeydown}>
+<Scroller bind:element={scroller} {onkeydown}>
   <div {...rest}>
     {@render header?.()}
     {#if windowed}
