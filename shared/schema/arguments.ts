@@ -29,8 +29,9 @@ function shapesAt(parents: Shape[], key: string, orExtra = false): Shape[] {
 function convert(shape: Shape, typed: string): string | undefined {
   switch (shape.kind) {
     case 'number':
-    case 'integer':
       return numberSource(typed);
+    case 'integer':
+      return /^\s*[+-]?\d+\s*$/.test(typed) ? numberSource(typed) : undefined;
     case 'boolean':
     case 'choice':
       return shape.options.find(({ source }) => plainText(source) === typed)?.source;

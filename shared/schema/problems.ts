@@ -24,8 +24,8 @@ const WRAPPERS = new Set([
 
 const WORDING: [RegExp, string][] = [
   [/^Instance type "(\w+)" is invalid\. Expected "(.*)"\.$/, 'Expected $2, not $1.'],
-  [/(?<=^Expected [\w", ]*)", "/g, ' or '],
-  [new RegExp(`.*${UNRESOLVED}.*`), 'Not checked: its $$ref leads outside the schema.'],
+  [/", "(?=[a-z", ]+, not \w+\.$)/g, ' or '],
+  [new RegExp(`^Instance does not match "${UNRESOLVED}".$`), 'Not checked: its $$ref leads outside the schema.'],
   [/^Instance does not match any of \[(.*)\]\.$/s, 'Must be one of $1.'],
   [/^Instance does not match exactly one subschema \((\d+) matches\)\.$/, 'Matches $1 variants; only one may match.'],
   [/^Instance does not match /, 'Must be '],
@@ -60,7 +60,7 @@ function faultOf({ keyword, instanceLocation, error }: OutputUnit): Fault {
 /** The faults of the branch that the value was most likely meant for. */
 function unionFaults(union: OutputUnit, branches: OutputUnit[][]): Fault[] {
   const own = faultOf(union);
-  if (own.message.startsWith('Matches ')) return [own];
+  if (/^Matches [1-9]/.test(own.message)) return [own];
   const depth = own.path.length;
   const wrongType = ({ keyword, path }: Fault): boolean => keyword === 'type' && path.length === depth;
   const wrongTag = ({ keyword, path }: Fault): boolean => keyword === 'const' && path.length <= depth + 1;

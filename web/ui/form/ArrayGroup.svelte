@@ -6,11 +6,11 @@
   import { tick } from 'svelte';
   import { asString } from '../../../shared/json/json.ts';
   import { arrayText, initialSource } from '../../../shared/schema/initial.ts';
-  import { shapeOf, type ShapeOf } from '../../../shared/schema/shape.ts';
+  import { shapeOf, type Shape, type ShapeOf } from '../../../shared/schema/shape.ts';
   import { Draft } from './draft.svelte.ts';
   import Field from './Field.svelte';
   import { focusLastRow, type GroupProps } from './field.ts';
-  import { checkboxOptions } from './layout.ts';
+  import { checkboxOptions, hasFields } from './layout.ts';
   import { elements } from './json-text.ts';
   import RowButton from './RowButton.svelte';
   import Rows from './Rows.svelte';
@@ -19,12 +19,16 @@
 
   let { shape, source, onchange, required, path, above }: GroupProps<ShapeOf<'array'>> = $props();
 
+  const isTyped = (part: Shape | undefined): boolean => part !== undefined && !part.nullable && part.kind !== 'any';
   const fixed = $derived(shape.prefix.length);
   const draft = new Draft<Items>(
     () => source,
     (source) => {
       const items = source?.startsWith('[') ? elements(source) : [];
-      return Array.from({ length: Math.max(fixed, items.length) }, (_, index) => items[index]);
+      return Array.from({ length: Math.max(fixed, items.length) }, (_, index) =>
+        // This null only keeps a place in a tuple.
+        items[index] === 'null' && isTyped(shape.prefix[index]?.()) ? undefined : items[index],
+      );
     },
   );
   const items = $derived(draft.value);
@@ -79,7 +83,7 @@
         <Field
           shape={part ?? item}
           label={asString(part?.schema.title) ?? `Item ${index + 1}`}
-          compact={!part}
+          compact={!part && !hasFields(item)}
           source={value}
           onchange={(next) => write(items.with(index, next))}
           required

@@ -7,7 +7,7 @@
   import { getForm, type GroupProps } from './field.ts';
   import FieldNotes from './FieldNotes.svelte';
   import { placeholder, typeHint } from './hints.ts';
-  import { checkboxOptions, isGroup } from './layout.ts';
+  import { checkboxOptions, hasFields, isGroup } from './layout.ts';
   import Presence from './Presence.svelte';
   import Value from './Value.svelte';
 
@@ -40,7 +40,7 @@
   });
   const group = $derived(!active || isGroup(active, source, path.length));
   const hasRows = $derived(group && !(active?.kind === 'array' && checkboxOptions(active, source)));
-  const nested = $derived(group && path.length > 0 && active?.kind === 'object' && active.properties.length > 0);
+  const nested = $derived(group && path.length > 0 && hasFields(active ?? shape));
 
   const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
   const hint = $derived(
@@ -175,16 +175,17 @@
   }
 
   .name {
+    margin-right: var(--space-1);
     font-weight: 600;
   }
 
   .required {
-    margin-left: 2px;
+    margin: 0 var(--space-1) 0 -2px;
     color: var(--danger);
   }
 
   .hint {
-    margin-left: var(--space-1);
+    display: inline-block;
   }
 
   .tools {
@@ -230,7 +231,36 @@
   }
 
   .nested > .body {
-    padding-left: var(--space-3);
+    padding: var(--space-1) 0 0 var(--space-3);
     border-left: 2px solid var(--line);
+  }
+
+  @container form (min-width: 36rem) {
+    .entry:not(.compact, .nested) {
+      /* The label gives up what nesting has taken, so that controls line up at every depth. */
+      grid-template:
+        'head body tools' auto
+        'head about about' auto
+        'head warnings warnings' 1fr / max(6rem, 100% - 100cqw + 12rem) minmax(0, 1fr) 6rem;
+      align-items: start;
+
+      > .head {
+        padding: calc((var(--control) - 1lh) / 2) var(--space-3) 0 0;
+      }
+
+      > .body {
+        margin-top: 0;
+      }
+
+      > .tools {
+        height: var(--control);
+        padding-left: var(--space-1);
+      }
+    }
+
+    .nested > .tools {
+      min-width: 6rem;
+      padding-left: var(--space-1);
+    }
   }
 </style>

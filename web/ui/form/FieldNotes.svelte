@@ -28,8 +28,7 @@
   <div class="warnings" aria-live="polite">
     {#each warnings.slice(0, MAX_WARNINGS) as text, index (index)}
       <p>
-        {text}
-        {#if pattern && text.endsWith('the pattern.')}<code>{pattern}</code>{/if}
+        {#if pattern && text === 'Does not match the pattern.'}Does not match <code>{pattern}</code>{:else}{text}{/if}
       </p>
     {/each}
   </div>
@@ -45,7 +44,7 @@
     grid-area: about;
 
     p {
-      margin-bottom: 2px;
+      margin-block: 2px;
       white-space: pre-line;
     }
   }
@@ -55,7 +54,7 @@
     color: var(--warn);
 
     p {
-      margin-top: var(--space-1);
+      margin-top: 2px;
     }
   }
 

@@ -36,7 +36,7 @@
     const blank = blankSource(shape) ?? '{}';
     const next = new Map([...(present ? values : members(blank)), ...change]);
     const text = objectText([...[...declared].map((key) => [key, next.get(key)] as const), ...members(extraText)]);
-    onchange(clears && !required && (text === blank || text === '{}') ? undefined : text);
+    onchange(clears && !required && !isBranch && (text === blank || text === '{}') ? undefined : text);
   }
 </script>
 

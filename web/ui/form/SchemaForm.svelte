@@ -123,5 +123,6 @@
 
   .fields {
     --gap: var(--space-3);
+    container: form / inline-size;
   }
 </style>

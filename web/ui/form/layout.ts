@@ -15,7 +15,9 @@ export function checkboxOptions(shape: ShapeOf<'array'>, source: string | undefi
   const item = shape.prefix.length === 0 ? shape.item?.() : undefined;
   if (item?.kind !== 'choice' || item.nullable || item.options.length > MAX_CHECKBOXES) return undefined;
   const unused = new Set(item.options.map((option) => option.source));
-  return elements(source ?? '').every((value) => unused.delete(value)) ? item.options : undefined;
+  return elements(source?.startsWith('[') ? source : '[]').every((value) => unused.delete(value))
+    ? item.options
+    : undefined;
 }
 
 /** Whether a value is shown as fields of its own. One of the wrong type is shown as JSON, so that it is not lost. */
@@ -25,11 +27,19 @@ export function isGroup(shape: Shape, source: string | undefined, depth: number)
   return source.startsWith(shape.kind === 'object' ? '{' : '[');
 }
 
+/** Whether a value has labelled fields inside, which need the full width and a line down their side. */
+export function hasFields(shape: Shape | undefined, depth = 0): boolean {
+  if (!shape || depth > 2) return false;
+  if (shape.kind === 'union') return shape.branches.some((branch) => hasFields(branch, depth + 1));
+  if (shape.kind === 'array') return shape.prefix.length > 0 || hasFields(shape.item?.(), depth + 1);
+  return shape.kind === 'object' && (shape.properties.length > 0 || hasFields(shape.extra?.(), depth + 1));
+}
+
 /** Whether a value that is left out hides its fields at first. Showing them all might never end. */
 export function startsFolded(shape: Shape, above: unknown[]): boolean {
   const { properties } = shape.schema;
-  const hasFields = shape.kind === 'array' ? shape.prefix.length > 0 : properties !== undefined;
+  const opensFields = shape.kind === 'array' ? shape.prefix.length > 0 : properties !== undefined;
   const crowded = above.some((outer) => Object.keys(outer ?? {}).length > 24);
   const recursive = properties !== undefined && above.includes(properties);
-  return hasFields && (above.length > MAX_OPEN_DEPTH || crowded || recursive);
+  return opensFields && (above.length > MAX_OPEN_DEPTH || crowded || recursive);
 }
