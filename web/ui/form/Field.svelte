@@ -36,7 +36,9 @@
   );
   const active = $derived.by(() => {
     const chosen = branches[branch.value];
-    return shape.kind === 'union' ? chosen && { ...chosen, nullable: shape.nullable } : shape;
+    if (shape.kind !== 'union') return shape;
+    const schema = { ...chosen?.schema, default: shape.schema.default };
+    return chosen && { ...chosen, nullable: shape.nullable, schema };
   });
   const group = $derived(!active || isGroup(active, source, path.length));
   const hasRows = $derived(group && !(active?.kind === 'array' && checkboxOptions(active, source)));

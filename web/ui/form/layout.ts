@@ -9,6 +9,7 @@ export const MAX_SELECT_OPTIONS = 300;
 const MAX_DEPTH = 10;
 /** Deeper objects stay folded until they are asked for or have a value. */
 const MAX_OPEN_DEPTH = 2;
+const MAX_OPEN_FIELDS = 150;
 
 /** The options of a list that checkboxes can show: a few known values, each at most once. */
 export function checkboxOptions(shape: ShapeOf<'array'>, source: string | undefined): Option[] | undefined {
@@ -39,7 +40,11 @@ export function hasFields(shape: Shape | undefined, depth = 0): boolean {
 export function startsFolded(shape: Shape, above: unknown[]): boolean {
   const { properties } = shape.schema;
   const opensFields = shape.kind === 'array' ? shape.prefix.length > 0 : properties !== undefined;
-  const crowded = above.some((outer) => Object.keys(outer ?? {}).length > 24);
+  // The most fields that could open, if each of its neighbours at each level were as large.
+  const fields = [...above, properties].reduce(
+    (count: number, level) => count * (Object.keys(level ?? {}).length || 1),
+    1,
+  );
   const recursive = properties !== undefined && above.includes(properties);
-  return opensFields && (above.length > MAX_OPEN_DEPTH || crowded || recursive);
+  return opensFields && (above.length > MAX_OPEN_DEPTH || fields > MAX_OPEN_FIELDS || recursive);
 }
