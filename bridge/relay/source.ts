@@ -1,4 +1,4 @@
-import type { Note, Status } from '../../shared/wire/channel.ts';
+import type { Ending, Note, Status } from '../../shared/wire/channel.ts';
 
 /**
  * One run of a server, as a stream of lines. A process is a source, and so is a remote server. Policy, queues and
@@ -26,3 +26,9 @@ export interface SourceEvents {
 
 /** Never throws: a source that cannot start ends, and says why. */
 export type OpenSource = (events: SourceEvents) => Source;
+
+/** A source that never started. */
+export function endedSource(reason: Ending | Promise<Ending>, events: SourceEvents): Source {
+  const ended = Promise.resolve(reason).then((ending) => events.status({ state: 'ended', ending }));
+  return { write: () => true, pause() {}, resume() {}, stop: () => ended };
+}

@@ -1,0 +1,51 @@
+import { constants } from 'node:os';
+
+export const EXIT = { done: 0, failed: 1, usage: 2, unreachable: 3, timeout: 4 } as const;
+
+const EXIT_OF_CODE: Record<string, number> = {
+  usage: EXIT.usage,
+  config: EXIT.usage,
+  storage: EXIT.usage,
+  'needs-variables': EXIT.usage,
+  tool: EXIT.failed,
+  rpc: EXIT.failed,
+  cancelled: EXIT.failed,
+  timeout: EXIT.timeout,
+};
+
+/** The exit code for the code of an error or of a failed call. */
+export const exitCodeOf = (code: string): number => EXIT_OF_CODE[code] ?? EXIT.unreachable;
+
+const cleanUps: (() => unknown)[] = [];
+let exiting = false;
+let serving = false;
+
+/** Adds work to do before the process ends, however it is asked to. The last added is done first. */
+export function beforeExit(cleanUp: () => unknown): void {
+  cleanUps.unshift(cleanUp);
+}
+
+export async function exit(code: number): Promise<void> {
+  if (exiting) return;
+  exiting = true;
+  for (const cleanUp of cleanUps) await cleanUp();
+  // Writes to a pipe can be asynchronous, and exiting would cut them short.
+  await Promise.all([process.stdout, process.stderr].map((out) => new Promise((done) => out.write('', done))));
+  process.exit(code);
+}
+
+/** A second signal exits at once, and leaves the servers to the watchdog. */
+export function exitOnSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    const code = 128 + constants.signals[signal];
+    process.on(signal, () => (exiting ? process.exit(code) : void exit(serving ? EXIT.done : code)));
+  }
+  // The reader of a pipe, such as `head`, has seen enough.
+  process.stdout.on('error', () => serving || void exit(EXIT.done));
+  process.stderr.on('error', () => {});
+}
+
+/** From here on a signal is the ordinary way to finish, not an interruption. */
+export function runUntilSignal(): void {
+  serving = true;
+}

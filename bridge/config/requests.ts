@@ -1,0 +1,3 @@
+import type { Bridge } from '../http/bridge.ts';
+
+export function serveConfig(_bridge: Bridge): void {}

@@ -1,0 +1,85 @@
+import { GangwayError } from '../../shared/errors.ts';
+import { SUBPROTOCOL } from '../../shared/wire/control.ts';
+import type { Person } from '../../shared/wire/room.ts';
+import type { OwnerCredentials } from '../access/credentials.ts';
+import { EVERYONE } from '../access/gate.ts';
+import { servePlain } from '../relay/plain-socket.ts';
+import type { OpenSource } from '../relay/source.ts';
+import type { Bridge } from './bridge.ts';
+import { readJson, type Upgrade } from './router.ts';
+
+/** Signing in, the list of servers, and the three kinds of socket. */
+export function addCoreRoutes(
+  { registry, channels, control, router }: Bridge,
+  owner: OwnerCredentials,
+  sourceFor: (server: string, person: Person) => OpenSource,
+): void {
+  function usable(server: string): boolean {
+    const found = registry.get(server);
+    return found !== undefined && !found.config.disabled;
+  }
+
+  function source({ rest: server, person }: Upgrade): OpenSource {
+    if (usable(server)) return sourceFor(server, person);
+    throw new GangwayError('not-found', `There is no server named "${server}", or it is disabled.`);
+  }
+
+  router.routes.push(
+    {
+      method: 'POST',
+      path: '/api/login',
+      access: 'public',
+      async handle({ request }) {
+        const token = owner.redeem(String((await readJson(request)).code));
+        if (token) return { token };
+        throw new GangwayError('unauthorized', 'This link has been used. Open the one that the terminal shows.');
+      },
+    },
+    // A browser hides why a socket was refused, so the page asks here.
+    { method: 'GET', path: '/api/me', access: EVERYONE, handle: ({ person }) => person },
+  );
+
+  router.sockets.push(
+    {
+      path: '/ws/control',
+      access: EVERYONE,
+      subprotocol: SUBPROTOCOL,
+      accept: (upgrade) => (socket) => control.serve(socket, upgrade.person),
+    },
+    {
+      path: '/ws/server/',
+      access: ['owner', 'guest'],
+      subprotocol: SUBPROTOCOL,
+      accept(upgrade) {
+        const open = source(upgrade);
+        const query = upgrade.url.searchParams;
+        const key = { person: upgrade.person, client: query.get('client') ?? '', server: upgrade.rest };
+        return (socket) => channels.serve(socket, key, open, query.get('channel'), Number(query.get('after')) || 0);
+      },
+    },
+    {
+      path: '/mcp/',
+      access: ['owner', 'guest'],
+      subprotocol: 'mcp',
+      tokenInQuery: true,
+      accept(upgrade) {
+        const open = source(upgrade);
+        return (socket, stream) => servePlain(socket, stream, open);
+      },
+    },
+  );
+
+  control.onOpen(({ person, emit }) => {
+    emit('session', { person, scope: `${registry.key}:${person.id}` });
+    emit('servers', person.role === 'viewer' ? [] : registry.summaries(person.role === 'owner'));
+  });
+
+  registry.onChange((changed) => {
+    control.emit('servers', registry.summaries(true), ['owner']);
+    control.emit('servers', registry.summaries(false), ['guest']);
+    for (const name of changed) {
+      if (usable(name)) channels.restart(({ server }) => server === name);
+      else void channels.close(({ server }) => server === name);
+    }
+  });
+}

@@ -1,0 +1,28 @@
+import sirv from 'sirv';
+import type { Route } from './router.ts';
+
+/** Nothing that a server writes can run, or make the page fetch anything. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "connect-src 'self'",
+  "img-src 'self' data: blob:",
+  'media-src data: blob:',
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+/** The built page. It is the same for everyone, and holds no token. */
+export function pageRoute(folder: string): Route {
+  const files = sirv(folder, {
+    gzip: true,
+    etag: true,
+    setHeaders(response, path) {
+      response.setHeader('Content-Security-Policy', POLICY);
+      response.setHeader('Cache-Control', path.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-cache');
+    },
+  });
+  return { method: 'GET', path: '/', access: 'public', handle: ({ request, response }) => void files(request, response) };
+}

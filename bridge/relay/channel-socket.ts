@@ -1,0 +1,44 @@
+import type { WebSocket } from 'ws';
+import { asObject } from '../../shared/json/json.ts';
+import { decodeFrame, encodeHeader, type Up } from '../../shared/wire/channel.ts';
+import type { Channel, Reader } from './channel.ts';
+
+const MAX_TAG_LENGTH = 256;
+
+/** The header and body of a frame from a client, or undefined if it is not one. */
+export function parseUp(frame: Buffer): [Up, Buffer] | undefined {
+  try {
+    const [header, body] = decodeFrame<unknown>(frame);
+    const { t, run, tag, n } = asObject(header);
+    const line = body as Buffer;
+    if (t === 'start' || t === 'stop') return [{ t }, line];
+    if (t === 'ack' && typeof n === 'number') return [{ t, n }, line];
+    const tagged = tag === undefined || (typeof tag === 'string' && tag.length <= MAX_TAG_LENGTH);
+    if (t === 'send' && typeof run === 'number' && tagged && !line.includes(0x0a)) return [{ t, run, tag }, line];
+  } catch {
+    // Not JSON.
+  }
+  return undefined;
+}
+
+/** Makes a page's socket the reader of a channel, until it closes. */
+export function serveChannel(socket: WebSocket, channel: Channel, after: number): void {
+  const reader: Reader = {
+    send(header, body, done) {
+      const head = Buffer.from(encodeHeader(header));
+      if (!body) return socket.send(head, done);
+      if (body.length < 16_384) return socket.send(Buffer.concat([head, body]), done);
+      // Two fragments of one message, so that a large body is not copied.
+      socket.send(head, { fin: false });
+      socket.send(body, done);
+    },
+    close: (code) => socket.close(code),
+  };
+  socket.on('message', (frame: Buffer) => {
+    const parsed = parseUp(frame);
+    if (parsed) channel.receive(reader, ...parsed);
+    else socket.close(1002, 'Not a channel frame.');
+  });
+  socket.on('close', () => channel.detach(reader));
+  channel.attach(reader, after);
+}

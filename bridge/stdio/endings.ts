@@ -1,0 +1,40 @@
+import { statSync } from 'node:fs';
+import { messageOf } from '../../shared/errors.ts';
+import type { Ending } from '../../shared/wire/channel.ts';
+import type { StdioLaunch } from '../config/launch.ts';
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** The system reports a missing folder and a missing command alike, so the folder is looked at first. */
+export function spawnFailure({ command, cwd }: StdioLaunch, error: unknown): Ending {
+  const { code } = error as NodeJS.ErrnoException;
+  if (!isFolder(cwd)) {
+    return { code: 'cwd-missing', message: `The working folder ${cwd} does not exist. Create it, or change "cwd".` };
+  }
+  if (code === 'ENOENT') {
+    const advice = /\s/.test(command) ? 'Put its arguments in "args"' : 'Install it, or give its full path';
+    return { code: 'command-missing', message: `The command "${command}" was not found. ${advice}.` };
+  }
+  if (code === 'EACCES' || code === 'ENOEXEC') {
+    const advice = 'Make it so with chmod +x, or start it through its interpreter';
+    return { code: 'not-executable', message: `"${command}" is not executable. ${advice}.` };
+  }
+  return { code: 'unreachable', message: `"${command}" could not be started: ${messageOf(error)}` };
+}
+
+export function exitEnding(launch: StdioLaunch, exitCode: number | null, signal: string | null, stderr: string): Ending {
+  const words = new Set(stderr.match(/\w+/g));
+  // Shells set `_`, and a word that short turns up in any stack trace.
+  const withheld = launch.withheld.filter((name) => name.length > 2 && words.has(name));
+  const what = exitCode === null ? `The server was ended by ${signal}.` : `The server ended with exit code ${exitCode}.`;
+  const why = withheld.length
+    ? ` It names ${withheld.join(', ')}, which is set here but was withheld. To pass it, add "passEnv": ${JSON.stringify(withheld)} to its config, or use --pass-env ${withheld[0]}.`
+    : '';
+  return { code: 'exited', message: what + why, exitCode: exitCode ?? undefined, stderr, withheld };
+}

@@ -1,0 +1,41 @@
+// The SDK's client settles the era and the version. It is loaded apart, while the server starts.
+
+import { Client, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
+import { asObject, type JsonObject } from '../json/json.ts';
+import { CLIENT_CAPABILITIES, CLIENT_INFO, type Session } from './session.ts';
+
+/** The longest that `setTimeout` takes. The host keeps the time, because only it knows when the clock stops. */
+const NEVER_MS = 2 ** 31 - 1;
+
+export interface HandshakeWire {
+  /** Resolves with the `result` or the `error` member of the reply. */
+  request(method: string, params: JsonObject): Promise<JsonObject>;
+  notify(method: string): void;
+}
+
+export async function negotiate(wire: HandshakeWire, probe: boolean): Promise<Session> {
+  const transport: Transport = {
+    async start() {},
+    async close() {},
+    async send(message) {
+      if (!('method' in message)) return;
+      if (!('id' in message)) return wire.notify(message.method);
+      const params = asObject(message.params);
+      const era = message.method === 'initialize' ? { capabilities: CLIENT_CAPABILITIES.legacy } : {};
+      const outcome = await wire.request(message.method, { ...params, ...era });
+      transport.onmessage?.({ jsonrpc: '2.0', id: message.id, ...outcome } as JSONRPCMessage);
+    },
+  };
+  const client = new Client(CLIENT_INFO, {
+    capabilities: CLIENT_CAPABILITIES.modern,
+    versionNegotiation: { mode: probe ? 'auto' : 'legacy' },
+  });
+  await client.connect(transport, { timeout: NEVER_MS });
+  return {
+    era: client.getProtocolEra() ?? 'legacy',
+    protocolVersion: client.getNegotiatedProtocolVersion(),
+    info: asObject(client.getServerVersion()),
+    capabilities: asObject(client.getServerCapabilities()),
+    instructions: client.getInstructions(),
+  };
+}

@@ -1,0 +1,2 @@
+export type ConfigRequests = object;
+export type ConfigEvents = object;
