@@ -25,5 +25,11 @@ export const LIMITS = {
   guestBacklogBytes: 64 * KIB,
   /** A request with no reply and no progress. */
   timeoutMs: 60_000,
+  listPages: 10_000,
+  /** What a page keeps for its traffic drawer, and in its history. The oldest goes first. */
+  trafficFrames: 20_000,
+  trafficBytes: 96 * MIB,
+  historyCalls: 10_000,
+  historyBytes: 512 * MIB,
   configBytes: 16 * MIB,
 } as const;

@@ -6,6 +6,7 @@ import type { Reply } from './message.ts';
 export interface Waiter {
   /** Without a reply or progress. Infinity for a request that is meant to stay open. */
   timeoutMs: number;
+  handshake?: boolean;
   reply(reply: Reply): void;
   fail(failure: Failure): void;
   progress?(params: JsonObject): void;

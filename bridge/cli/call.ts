@@ -1,0 +1,91 @@
+import { text as readAll } from 'node:stream/consumers';
+import { newCallId, promptCall, readCall, resultOf, toolCall, type Call, type CallRequest } from '../../shared/calls/call.ts';
+import type { Item } from '../../shared/catalog/catalog.ts';
+import { FailureError } from '../../shared/connection/failure.ts';
+import { printable, printableJson } from '../../shared/content/printable.ts';
+import { resultText } from '../../shared/content/result-text.ts';
+import { GangwayError, messageOf } from '../../shared/errors.ts';
+import type { Host } from '../../shared/host/host.ts';
+import { asObject, isObject } from '../../shared/json/json.ts';
+import { sourceAt } from '../../shared/json/source-text.ts';
+import { argumentsFromPairs } from '../../shared/schema/arguments.ts';
+import { beforeExit, EXIT, exit, exitCodeOf } from './exit.ts';
+import { describeFailure, narrate, type NarrationOptions } from './narrate.ts';
+import { answerInTerminal } from './questions.ts';
+import { schemaWarnings } from './schema-warnings.ts';
+import { loadServers, type SourceOptions } from './sources.ts';
+import { say, terminalHost } from './terminal-host.ts';
+
+export interface CallOptions extends SourceOptions, NarrationOptions {
+  json?: boolean;
+}
+
+type Target = 'tool' | 'resource' | 'prompt';
+
+const isArgument = (word: string): boolean => word === '-' || /^\s*\{|^[^:]*:?=/.test(word);
+
+/** With a single server its name may be left out. */
+function splitWords(host: Host, kind: Target, words: string[]): [server: string, name: string, rest: string[]] {
+  const [only, ...others] = host.servers();
+  const named = others.length > 0 || (words[1] !== undefined && (kind === 'resource' || !isArgument(words[1])));
+  const [server = '', name, ...rest] = named || !only ? words : [only.name, ...words];
+  if (name === undefined) throw new GangwayError('usage', `Name a server and then a ${kind}. "gangway list" shows them.`);
+  if (kind === 'resource' && rest.length) throw new GangwayError('usage', `"${rest[0]}" is one word too many: a read takes a URI alone.`);
+  return [server, name, rest];
+}
+
+/** The arguments, if they are given as JSON. */
+async function jsonArguments(words: string[]): Promise<string | undefined> {
+  const [first = ''] = words;
+  if (words.length !== 1 || !/^(-$|\s*[{[])/.test(first)) return undefined;
+  const text = first === '-' ? await readAll(process.stdin) : first;
+  try {
+    if (isObject(JSON.parse(text))) return text;
+  } catch (error) {
+    throw new GangwayError('usage', `The arguments are not valid JSON: ${messageOf(error)}`);
+  }
+  throw new GangwayError('usage', 'The arguments must be a JSON object.');
+}
+
+async function prepare(host: Host, kind: Target, words: string[]): Promise<[CallRequest, Item | undefined]> {
+  const [server, name, rest] = splitWords(host, kind, words);
+  if (kind === 'resource') return [readCall(server, name), undefined];
+  const json = await jsonArguments(rest);
+  const { items } = await host.list(server, kind);
+  const item = items.find(({ key }) => key === name);
+  // A server may serve more than it lists, so the call is made all the same.
+  if (!item) say(`Warning: ${server} lists no ${kind} named "${name}". "gangway list ${kind === 'tool' ? '' : '--all '}${server}" shows what it has.`);
+  // A prompt's arguments are all strings.
+  const schema = kind === 'tool' ? item?.definition.inputSchema : { type: 'object', additionalProperties: { type: 'string' } };
+  const args = json ?? argumentsFromPairs(schema ?? {}, rest);
+  return [(kind === 'tool' ? toolCall : promptCall)(server, name, args), item];
+}
+
+function printResult(call: Call, json: boolean): void {
+  const source = json ? sourceAt(call.reply ?? '', 'result') : undefined;
+  const result = json ? undefined : resultOf(call);
+  const text = source ? printableJson(source) : result === undefined ? '' : printable(resultText(call.method, result));
+  if (text) process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+}
+
+export async function call(kind: Target, words: string[], options: CallOptions): Promise<void> {
+  const host = terminalHost(loadServers(options));
+  const shownAll = narrate(host, options);
+  answerInTerminal(host);
+  try {
+    const [request, item] = await prepare(host, kind, words);
+    const id = newCallId();
+    beforeExit(() => host.cancel(request.server, id));
+    const ended = await host.call({ ...request, id });
+    printResult(ended, options.json ?? false);
+    const outputSchema = ended.state === 'done' ? item?.definition.outputSchema : undefined;
+    const mismatches = outputSchema ? await schemaWarnings(outputSchema, asObject(resultOf(ended)).structuredContent) : [];
+    for (const warning of [...ended.warnings, ...mismatches]) say(`Warning: ${warning}`);
+    if (ended.failure) throw new FailureError(ended.failure);
+    await exit(EXIT.done);
+  } catch (error) {
+    if (!(error instanceof FailureError)) throw error;
+    say(describeFailure(error.failure, !shownAll()));
+    await exit(exitCodeOf(error.code));
+  }
+}

@@ -1,0 +1,39 @@
+import { printable } from '../../shared/content/printable.ts';
+import type { Dial } from '../../shared/connection/link.ts';
+import { Host } from '../../shared/host/host.ts';
+import { OWNER } from '../access/credentials.ts';
+import { Channel, type Reader } from '../relay/channel.ts';
+import type { Launcher } from './launcher.ts';
+import type { Servers } from './sources.ts';
+
+/** Writes a server's or a user's text as a line of stderr, with no escape left in it. */
+export const say = (text: string): void => void process.stderr.write(`${printable(text)}\n`);
+
+/** The same channel that a page has, with calls in place of a socket. */
+function dialInProcess(launcher: Launcher): Dial {
+  return (server, events) => {
+    const channel = new Channel(launcher.source(server, OWNER));
+    const reader: Reader = {
+      send(header, body, done) {
+        // As over a socket, neither side is called back in the middle of its own call.
+        queueMicrotask(() => {
+          events.frame({ ...header }, body?.toString() ?? '');
+          done?.();
+        });
+      },
+      close() {},
+    };
+    channel.attach(reader, 0);
+    return {
+      send: (up, body = '') => channel.receive(reader, up, Buffer.from(body)),
+      close: () => channel.detach(reader),
+    };
+  };
+}
+
+/** A host in this process, with no port. It lists only what it is asked for. */
+export function terminalHost({ registry, launcher }: Servers): Host {
+  const host = new Host({ dial: dialInProcess(launcher), lists: [] });
+  host.setServers(registry.summaries(true));
+  return host;
+}

@@ -1,0 +1,184 @@
+import { newCall, type Call, type CallRequest } from '../calls/call.ts';
+import type { Answer } from '../calls/questions.ts';
+import { failed } from '../calls/steps.ts';
+import { ALL_KINDS, type Kind, type Listing } from '../catalog/catalog.ts';
+import { now } from '../connection/channel-client.ts';
+import { LOST } from '../connection/failure.ts';
+import type { Dial } from '../connection/link.ts';
+import type { ConnectionState } from '../connection/state.ts';
+import { GangwayError, messageOf } from '../errors.ts';
+import { isObject } from '../json/json.ts';
+import { oneLine } from '../json/source-text.ts';
+import { TrafficLog } from '../traffic/traffic-log.ts';
+import type { ServerSummary } from '../wire/servers.ts';
+import type { HostEvent } from './events.ts';
+import { HostedServer, type Checkpoint } from './hosted-server.ts';
+import { Journal, type Store } from './journal.ts';
+
+export interface HostOptions {
+  dial: Dial;
+  /** The lists to fetch unasked when a server is ready. All of them, if left out. */
+  lists?: readonly Kind[];
+  store?: Store;
+  /** What the store held for each server. */
+  checkpoints?: Map<string, Checkpoint>;
+}
+
+/** The params on one line. Throws unless they are a JSON object, so that they cannot spill into the envelope. */
+function checkedParams(params: string): string {
+  try {
+    if (isObject(JSON.parse(params))) return oneLine(params.trim());
+  } catch (error) {
+    throw new GangwayError('usage', `The arguments are not valid JSON: ${messageOf(error)}`);
+  }
+  throw new GangwayError('usage', 'The params must be a JSON object.');
+}
+
+/** The MCP host, the same in the page's worker and in the terminal. A server is dialled when it is first used. */
+export class Host {
+  readonly traffic = new TrafficLog();
+  readonly #options: HostOptions;
+  readonly #checkpoints: Map<string, Checkpoint>;
+  readonly #journal: Journal;
+  readonly #servers = new Map<string, HostedServer>();
+  readonly #listeners = new Set<(event: HostEvent) => void>();
+  readonly #awaited = new Map<string, (call: Call) => void>();
+  #summaries = new Map<string, ServerSummary>();
+
+  constructor(options: HostOptions) {
+    this.#options = options;
+    this.#checkpoints = options.checkpoints ?? new Map();
+    this.#journal = new Journal(options.store, this.#servers, (message) => this.#emit({ type: 'storage', message }));
+  }
+
+  /** Returns the way to stop listening. */
+  listen(listener: (event: HostEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Says which servers there are. Calls that an earlier page left running are taken up here. */
+  setServers(summaries: ServerSummary[]): void {
+    this.#summaries = new Map(summaries.filter(({ disabled }) => !disabled).map((summary) => [summary.name, summary]));
+    for (const [name, server] of this.#servers) {
+      const summary = this.#summaries.get(name);
+      if (summary) server.connection.server = summary;
+      else {
+        server.connection.close();
+        for (const flight of server.calls.flights.values()) {
+          server.calls.update(flight, failed({ code: 'stopped', message: 'The server was removed.' }));
+        }
+        this.#servers.delete(name);
+      }
+    }
+    for (const [name, { flights }] of this.#checkpoints) {
+      if (this.#summaries.has(name)) {
+        if (flights.length) this.connect(name);
+        continue;
+      }
+      this.#checkpoints.delete(name);
+      for (const { call } of flights) this.#emit({ type: 'call', call: { ...call, questions: [], ...failed(LOST) } });
+    }
+  }
+
+  servers(): ServerSummary[] {
+    return [...this.#summaries.values()];
+  }
+
+  connect(server: string): void {
+    this.#server(server);
+  }
+
+  /** Resolves once the server is ready. Like all that follows, it rejects with a GangwayError. */
+  async ready(server: string): Promise<ConnectionState> {
+    const { connection } = this.#server(server);
+    await connection.ready();
+    return connection.state;
+  }
+
+  async list(server: string, kind: Kind): Promise<Listing> {
+    return this.#server(server).catalog.get(kind);
+  }
+
+  /** Lists again: everything, or only what the server's cache hints no longer cover. */
+  refresh(server: string, what: 'all' | 'expired'): void {
+    const catalog = this.#servers.get(server)?.catalog;
+    if (what === 'all') catalog?.invalidate();
+    else catalog?.expire();
+  }
+
+  /** Makes a call with a card, and resolves when it has ended, however it ended. */
+  async call(request: CallRequest): Promise<Call> {
+    const call = newCall({ ...request, params: checkedParams(request.params) }, now());
+    const server = this.#server(request.server);
+    return new Promise((resolve) => {
+      this.#awaited.set(call.id, resolve);
+      server.start(call);
+    });
+  }
+
+  cancel(server: string, callId: string): void {
+    this.#servers.get(server)?.calls.cancel(callId);
+  }
+
+  answer(server: string, callId: string, questionId: string, answer: Answer): void {
+    const checked = 'result' in answer ? { result: checkedParams(answer.result) } : answer;
+    this.#servers.get(server)?.questions.answer(callId, questionId, checked);
+  }
+
+  /** A request with no card, such as a completion. Resolves with the line of its reply. */
+  async request(server: string, method: string, params: string): Promise<string> {
+    return (await this.#server(server).connection.request(method, checkedParams(params))).line;
+  }
+
+  async subscribe(server: string, uri: string, on: boolean): Promise<void> {
+    return this.#server(server).subscriptions.setResource(uri, on);
+  }
+
+  async setLogLevel(server: string, level: string): Promise<void> {
+    return this.#server(server).subscriptions.setLogLevel(level);
+  }
+
+  restart(server: string): void {
+    this.#server(server).connection.restart();
+  }
+
+  stop(server: string): void {
+    this.#servers.get(server)?.connection.stop();
+  }
+
+  /** Lets go of every channel, and stores nothing more. */
+  close(): void {
+    this.#journal.close();
+    for (const { connection } of this.#servers.values()) connection.close();
+  }
+
+  #server(name: string): HostedServer {
+    const hosted = this.#servers.get(name);
+    if (hosted) return hosted;
+    const summary = this.#summaries.get(name);
+    if (!summary) {
+      const names = [...this.#summaries.keys()].join(', ') || 'none';
+      throw new GangwayError('usage', `There is no server named "${name}". The servers are: ${names}.`);
+    }
+    const earlier = this.#checkpoints.get(name);
+    const { dial, lists = ALL_KINDS } = this.#options;
+    const server = new HostedServer(summary, earlier, { dial, lists, traffic: this.traffic, emit: (event) => this.#emit(event) });
+    this.#checkpoints.delete(name);
+    this.#servers.set(name, server);
+    this.#emit({ type: 'state', server: name, state: server.connection.state });
+    for (const { call } of server.calls.flights.values()) this.#emit({ type: 'call', call });
+    return server;
+  }
+
+  #emit(event: HostEvent): void {
+    for (const listener of this.#listeners) listener(event);
+    if (event.type === 'state' || event.type === 'traffic') this.#journal.touch(event.server);
+    if (event.type !== 'call') return;
+    const { call } = event;
+    if (call.state === 'running') return this.#journal.touch(call.server);
+    this.#journal.touch(call.server, call);
+    this.#awaited.get(call.id)?.(call);
+    this.#awaited.delete(call.id);
+  }
+}

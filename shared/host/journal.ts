@@ -1,0 +1,59 @@
+import type { Call } from '../calls/call.ts';
+import { messageOf } from '../errors.ts';
+import type { Checkpoint, HostedServer } from './hosted-server.ts';
+
+/** Where a page keeps what must outlive it. */
+export interface Store {
+  /** Writes all of it or none. An undefined checkpoint is removed. */
+  save(ended: Call[], checkpoints: Map<string, Checkpoint | undefined>): Promise<void>;
+}
+
+/** Long enough for a result to reach the screen first. The bridge's log covers the gap. */
+const DELAY_MS = 100;
+
+/** Stores ended calls with each channel's position, and only then lets the bridge forget the output before it. */
+export class Journal {
+  readonly #store: Store | undefined;
+  readonly #servers: ReadonlyMap<string, HostedServer>;
+  readonly #failed: (message: string) => void;
+  readonly #touched = new Set<string>();
+  #ended: Call[] = [];
+  #state: 'idle' | 'due' | 'closed' = 'idle';
+
+  constructor(store: Store | undefined, servers: ReadonlyMap<string, HostedServer>, failed: (message: string) => void) {
+    this.#store = store;
+    this.#servers = servers;
+    this.#failed = failed;
+  }
+
+  touch(server: string, ended?: Call): void {
+    this.#touched.add(server);
+    if (ended) this.#ended.push(ended);
+    if (this.#state !== 'idle') return;
+    this.#state = 'due';
+    setTimeout(() => void this.#write(), this.#store ? DELAY_MS : 0);
+  }
+
+  /** Another page has taken over, and what is stored is now its to write. */
+  close(): void {
+    this.#state = 'closed';
+  }
+
+  async #write(): Promise<void> {
+    if (this.#state !== 'due') return;
+    const checkpoints = new Map([...this.#touched].map((name) => [name, this.#servers.get(name)?.checkpoint()]));
+    this.#touched.clear();
+    try {
+      const ended = this.#ended.splice(0);
+      await this.#store?.save(ended, checkpoints);
+    } catch (error) {
+      this.#failed(`New calls cannot be saved in this browser, and will be gone after a reload: ${messageOf(error)}`);
+    }
+    for (const [name, checkpoint] of checkpoints) {
+      if (checkpoint) this.#servers.get(name)?.connection.channel.confirm(checkpoint.position);
+    }
+    if (this.#state !== 'due') return;
+    this.#state = 'idle';
+    for (const name of this.#touched) this.touch(name);
+  }
+}
