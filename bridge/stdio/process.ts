@@ -25,8 +25,8 @@ export function openProcess(launch: StdioLaunch, maxLineBytes: number, events: S
     return endedSource(spawnFailure(launch, error), events);
   }
   const failed = new Promise<Ending>((resolve) => child.on('error', (error) => resolve(spawnFailure(launch, error))));
-  const { pid, stdin, stdout, stderr } = child;
-  if (pid === undefined) return endedSource(failed, events);
+  const { pid = 0, stdin, stdout, stderr } = child;
+  if (!pid) return endedSource(failed, events);
   tellWatchdog('+', pid);
 
   const framer = new Framer(maxLineBytes);
@@ -41,17 +41,17 @@ export function openProcess(launch: StdioLaunch, maxLineBytes: number, events: S
 
   /** The first reason to end is the one reported. It is read last, when all of stderr is in. */
   function end(graceMs: number, ending: () => Ending): Promise<void> {
-    return (ended ??= (async (leader: number) => {
+    return (ended ??= (async () => {
       stdin.end();
-      await stopTree(leader, graceMs);
-      tellWatchdog('-', leader);
+      await stopTree(pid, graceMs);
+      tellWatchdog('-', pid);
       // A process that left the group may hold the pipes open for ever.
       await Promise.race([drained, sleep(250)]);
       for (const pipe of [stdin, stdout, stderr]) pipe.destroy();
       clearTimeout(unfinished);
       reportUnfinished();
       events.status({ state: 'ended', ending: ending() });
-    })(pid));
+    })());
   }
 
   stdout.on('data', (chunk: Buffer) => {

@@ -107,14 +107,17 @@ export class Host {
     else catalog?.expire();
   }
 
-  /** Makes a call with a card, and resolves when it has ended, however it ended. */
-  async call(request: CallRequest): Promise<Call> {
+  /** Starts a call with a card. All that becomes of it comes as events. Returns its id. */
+  start(request: CallRequest): string {
     const call = newCall({ ...request, params: checkedParams(request.params) }, now());
-    const server = this.#server(request.server);
-    return new Promise((resolve) => {
-      this.#awaited.set(call.id, resolve);
-      server.start(call);
-    });
+    this.#server(request.server).start(call);
+    return call.id;
+  }
+
+  /** Starts a call, and resolves when it has ended, however it ended. */
+  async call(request: CallRequest): Promise<Call> {
+    const id = this.start(request);
+    return new Promise((resolve) => this.#awaited.set(id, resolve));
   }
 
   cancel(server: string, callId: string): void {

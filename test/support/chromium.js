@@ -1,0 +1,24 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { ROOT } from './gangway.js';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+
+/** The browser in `CHROMIUM` or on PATH. Where there is none, Playwright's own, which is fetched once. */
+export function findChromium() {
+  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+  const found = process.env.CHROMIUM ?? [...onPath, chromium.executablePath()].find((path) => existsSync(path));
+  if (found) return found;
+  const installer = join(ROOT, 'node_modules/playwright-core/cli.js');
+  execFileSync(process.execPath, [installer, 'install', '--no-shell', 'chromium'], { stdio: 'inherit' });
+  return chromium.executablePath();
+}
+
+/** Names under `.test` lead to loopback, which gives a page that is not a secure context, as on a LAN. No other resolves. */
+export const launchChromium = (args = []) =>
+  chromium.launch({
+    executablePath: findChromium(),
+    args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost', ...args],
+  });

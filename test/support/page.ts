@@ -1,0 +1,74 @@
+// Drives the page through the names that a person sees.
+
+import { AxeBuilder } from '@axe-core/playwright';
+import { afterAll, expect } from 'vitest';
+import { launchChromium } from './chromium.js';
+import { later, serve } from './gangway.js';
+
+let browser;
+afterAll(async () => (await browser)?.close());
+
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+/** Opens a URL in a browser profile of its own. An uncaught error in the page fails the test. */
+export async function openPage(url, options = {}) {
+  const context = await (await (browser ??= launchChromium())).newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  const errors = [];
+  context.setDefaultTimeout(30_000);
+  context.on('weberror', (error) => errors.push(error.error().stack));
+  later(async () => {
+    await context.close();
+    expect.soft(errors).toEqual([]);
+  });
+  const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}
+
+/** Starts a bridge with these words, and opens the owner's page on it. */
+export async function openGangway(args = [], { page: pageOptions, ...options } = {}) {
+  const bridge = await serve(args, options);
+  return { bridge, page: await openPage(bridge.url, pageOptions) };
+}
+
+export const tree = (page) => page.getByRole('navigation', { name: 'Servers' });
+export const cards = (page) => page.getByRole('region', { name: 'Calls' }).getByRole('article');
+export const field = (page, label) => page.getByRole('main').getByLabel(label, { exact: true });
+
+/** Opens a tool, resource or prompt from the tree. */
+export async function pick(page, name) {
+  const link = tree(page).getByText(name, { exact: true }).first();
+  await link.click();
+  await page.getByRole('main').getByRole('button', { name: 'Definition' }).waitFor();
+}
+
+/** Presses Run, and returns the new card. */
+export async function submit(page) {
+  const newest = () => cards(page).evaluateAll((all) => all[0]?.dataset.id);
+  const before = await newest();
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect.poll(newest).not.toBe(before);
+  return page.locator(`article[data-id="${await newest()}"]`);
+}
+
+/** Picks a tool, fills its fields by label, and runs it. Returns its card, which may still be running. */
+export async function runTool(page, name, fields = {}) {
+  await pick(page, name);
+  for (const [label, value] of Object.entries(fields)) await field(page, label).fill(String(value));
+  return submit(page);
+}
+
+/** Waits for a card to end, and returns `done`, `failed` or `cancelled`. */
+export async function outcome(card) {
+  await card.and(card.page().locator(':not([data-state="running"])')).waitFor();
+  return card.getAttribute('data-state');
+}
+
+/** `await textOf(card).toContain('…')` waits for it. */
+export const textOf = (locator) => expect.poll(() => locator.innerText());
+
+export async function seriousFindings(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  return serious.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 160)).join(' | ')}`);
+}

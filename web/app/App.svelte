@@ -1,0 +1,41 @@
+<!-- Chooses between the workspace and the screens that stand in for it. -->
+<script lang="ts">
+  import Load from '../parts/Load.svelte';
+  import Slot from '../parts/Slot.svelte';
+  import { bridge } from '../state/bridge.svelte.ts';
+  import { viewNamed } from '../state/features.ts';
+  import { hosted } from '../state/host.svelte.ts';
+  import { route } from '../state/route.svelte.ts';
+  import Standby from './Standby.svelte';
+  import Toasts from './Toasts.svelte';
+  import Workspace from './Workspace.svelte';
+
+  let { link }: { link: URLSearchParams } = $props();
+
+  const view = $derived(viewNamed(route.view));
+</script>
+
+{#if bridge.status === 'removed'}
+  <Standby title="You are no longer in this room">
+    <p class="muted">The host has removed you.</p>
+  </Standby>
+{:else if hosted.taken}
+  <Standby title="Gangway is open in another tab">
+    <p class="muted">One tab at a time talks to your servers. Whatever is running carries on.</p>
+    <button class="button primary" onclick={() => location.reload()}>Use here</button>
+  </Standby>
+{:else if bridge.status === 'signed-out'}
+  <Standby title="This page needs a link">
+    <Slot name="signedOut" props={{ link }} />
+    <p class="muted">If Gangway runs on your machine, open the link that it printed in the terminal. Each start has a new one.</p>
+  </Standby>
+{:else if !hosted.open}
+  {#if bridge.status === 'offline'}
+    <Standby title="The bridge cannot be reached"><p class="muted">This page keeps trying.</p></Standby>
+  {/if}
+{:else if view?.layout === 'bare'}
+  <Load component={view.component} props={{ parts: route.parts }} />
+{:else}
+  <Workspace {view} />
+{/if}
+<Toasts />

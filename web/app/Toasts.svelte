@@ -1,0 +1,38 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import { dismiss, toasts } from '../state/toasts.svelte.ts';
+
+  /** A popover, shown anew for each message, so that it lies above an open dialog. */
+  function raise(box: HTMLElement): void {
+    box.togglePopover(false);
+    box.togglePopover(toasts.shown.length > 0);
+  }
+</script>
+
+<div class="toasts" popover="manual" {@attach raise}>
+  {#each toasts.shown as { text, tone } (text)}
+    <div class={['notice', tone]} role={tone === 'ok' ? 'status' : 'alert'}>
+      <span class="grow">{text}</span>
+      <button class="button quiet small icon" aria-label="Dismiss" onclick={() => dismiss(text)}><X /></button>
+    </div>
+  {/each}
+</div>
+
+<style>
+  .toasts {
+    inset: auto var(--space-3) 3rem auto;
+    max-width: min(28rem, 100vw - var(--space-5));
+    padding: 0;
+    overflow: visible;
+    border: 0;
+    background: none;
+  }
+
+  .notice {
+    display: flex;
+    align-items: center;
+    gap: var(--space-2);
+    margin-top: var(--space-2);
+    box-shadow: var(--shadow);
+  }
+</style>

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import { ALL_KINDS } from '../../../shared/catalog/catalog.ts';
+  import ServerStatus from '../../parts/ServerStatus.svelte';
+  import Slot from '../../parts/Slot.svelte';
+  import StatusDot from '../../parts/StatusDot.svelte';
+  import { hosted } from '../../state/host.svelte.ts';
+  import { href } from '../../state/route.svelte.ts';
+  import { formatCount } from '../../ui/format.ts';
+
+  function offers(server: string): string {
+    const counts = ALL_KINDS.map((kind) => [hosted.catalog(server)[kind]?.items.length ?? 0, kind] as const);
+    return counts.flatMap(([count, kind]) => (count ? formatCount(count, kind) : [])).join(' · ');
+  }
+</script>
+
+<svelte:head><title>Gangway</title></svelte:head>
+
+<div class="stack page">
+  <header>
+    <h1>Pick a tool, fill in its form, press Enter</h1>
+    <p class="muted wide">Everything is in the tree on the left. <kbd>Ctrl</kbd> <kbd>K</kbd> finds it by name.</p>
+  </header>
+  {#if hosted.servers.length}
+    <div class="servers">
+      {#each hosted.servers as { name, origin } (name)}
+        <div class="server stack">
+          <div class="row">
+            <StatusDot server={name} />
+            <a href={href('server', name)}>{name}</a>
+            {#if origin === 'example'}<span class="badge">example</span>{/if}
+            <span class="grow"></span>
+            <span class="muted small">{offers(name)}</span>
+            {#if hosted.state(name).session?.protocolVersion}<span class="badge wide">{hosted.state(name).session?.protocolVersion}</span>{/if}
+          </div>
+          <ServerStatus server={name} />
+        </div>
+      {/each}
+    </div>
+  {/if}
+  <Slot name="home" />
+</div>
+
+<style>
+  .page {
+    gap: var(--space-4);
+  }
+
+  header p {
+    margin-top: var(--space-1);
+  }
+
+  .servers {
+    border: 1px solid var(--line);
+    border-radius: var(--radius-large);
+    background: var(--surface);
+  }
+
+  .server {
+    padding: var(--space-3) var(--space-4);
+  }
+
+  .server + .server {
+    border-top: 1px solid var(--line);
+  }
+
+  a {
+    color: inherit;
+    font-weight: 600;
+    text-decoration: none;
+  }
+
+  a:hover {
+    text-decoration: underline;
+  }
+
+  @media (max-width: 760px) {
+    .wide {
+      display: none;
+    }
+  }
+</style>

@@ -1,0 +1,80 @@
+<!-- A call's arguments, progress and outcome. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { argumentsOf, readCall, type Call } from '../../shared/calls/call.ts';
+  import { printable } from '../../shared/content/printable.ts';
+  import { history, hosted } from '../state/host.svelte.ts';
+  import { run } from '../state/run.svelte.ts';
+  import { attempt, toast } from '../state/toasts.svelte.ts';
+  import LongText from '../ui/content/LongText.svelte';
+  import ResultView from '../ui/content/ResultView.svelte';
+  import { formatSize } from '../ui/format.ts';
+  import FailureNotice from './FailureNotice.svelte';
+  import Slot from './Slot.svelte';
+
+  const SHORT_ARGUMENTS = 240;
+
+  let { call, own }: { call: Call; own: boolean } = $props();
+
+  let fetched = $state.raw<string>();
+  const params = $derived(call.params);
+  const method = $derived(call.method);
+  const args = $derived(call.origin === 'server' ? '{}' : argumentsOf({ server: '', method, params }));
+  const reply = $derived(call.reply ?? fetched);
+  const hasResult = $derived(call.state === 'done' || call.failure?.code === 'tool');
+  // A result is judged by the schema of its own time, which is known only until the tool changes.
+  const current = $derived(own && method === 'tools/call' && call.startedAt > performance.timeOrigin);
+  const outputSchema = $derived(current && hasResult ? untrack(() => hosted.item(call.server, 'tool', call.name))?.definition.outputSchema : undefined);
+
+  async function fetchReply(): Promise<void> {
+    fetched = (await attempt(history.get(call.id)))?.reply;
+    if (fetched === undefined) toast('This result is no longer in the history.');
+  }
+</script>
+
+{#if args.length > SHORT_ARGUMENTS}
+  <details>
+    <summary class="mono muted ellipsis">{printable(args.slice(0, SHORT_ARGUMENTS))}</summary>
+    <LongText text={args} />
+  </details>
+{:else if args !== '{}'}
+  <pre class="muted">{printable(args)}</pre>
+{/if}
+
+{#if call.state === 'running'}
+  {@const { progress, task, waiting } = call}
+  {#if progress}
+    <div class="row small muted">
+      <progress class="grow" aria-label="Progress" max={progress.total} value={progress.total ? progress.progress : undefined}></progress>
+      <span>{progress.progress}{progress.total ? ` of ${progress.total}` : ''}</span>
+    </div>
+    {#if progress.message}<p class="muted small ellipsis">{progress.message}</p>{/if}
+  {/if}
+  {#if task}<p class="muted"><span class="badge accent">task: {task.status}</span> {task.message}</p>{/if}
+  {#if waiting}<p class="notice accent" role="status">{waiting}</p>{/if}
+{/if}
+
+{#if own}<Slot name="card" props={{ call }} />{/if}
+
+{#each call.warnings as warning (warning)}<p class="notice warn">{warning}</p>{/each}
+
+{#if call.state === 'cancelled'}
+  <p class="muted">{call.failure?.message}</p>
+{:else if call.failure && !hasResult}
+  <FailureNotice server={call.server} failure={call.failure} fixes={own} />
+{:else if hasResult && reply !== undefined}
+  <ResultView {method} {reply} name={call.name} {outputSchema} onresource={own ? (uri) => run(readCall(call.server, uri)) : undefined} />
+{:else if hasResult && call.replyLength}
+  <div>
+    <button class="button small" disabled={!own} onclick={fetchReply}>Show the result ({formatSize(call.replyLength)})</button>
+  </div>
+{:else if call.origin === 'server' && call.state === 'done'}
+  <p class="muted">This question is settled.</p>
+{/if}
+
+<style>
+  progress {
+    height: 0.5rem;
+    accent-color: var(--accent);
+  }
+</style>

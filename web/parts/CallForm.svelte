@@ -1,0 +1,68 @@
+<!-- The form of a tool, prompt or resource template, with its draft and its Run button. -->
+<script lang="ts">
+  import Play from '@lucide/svelte/icons/play';
+  import type { Item, Kind } from '../../shared/catalog/catalog.ts';
+  import { messageOf } from '../../shared/errors.ts';
+  import { isObject, type Json } from '../../shared/json/json.ts';
+  import { initialText } from '../../shared/schema/initial.ts';
+  import { draftOf, setDraft } from '../state/drafts.svelte.ts';
+  import { toast } from '../state/toasts.svelte.ts';
+  import SchemaForm from '../ui/form/SchemaForm.svelte';
+  import Slot from './Slot.svelte';
+
+  interface Props {
+    server: string;
+    kind: Kind;
+    item: Item;
+    schema: Json | undefined;
+    /** Gets the text of a JSON object. */
+    onrun: (args: string) => unknown;
+    suggest?: (name: string, typed: string, args: string) => Promise<string[]>;
+  }
+  let { server, kind, item, schema, onrun, suggest }: Props = $props();
+
+  const untouched = $derived(initialText(schema));
+  /** An emptied JSON view is no draft, and must still stay empty while the person types. */
+  let emptied = $state(false);
+  const args = $derived(emptied ? '' : (draftOf(server, kind, item.key) ?? untouched));
+  let resets = $state(0);
+
+  function setArgs(text: string): void {
+    emptied = text === '';
+    setDraft(server, kind, item.key, text === untouched ? undefined : text);
+  }
+
+  function reset(): void {
+    setArgs(untouched);
+    resets++;
+  }
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    try {
+      if (!isObject(JSON.parse(args))) return toast('Nothing was sent: the arguments must be a JSON object.');
+    } catch (error) {
+      return toast(`Nothing was sent: the arguments are not valid JSON. ${messageOf(error)}`);
+    }
+    onrun(args);
+  }
+
+  /** Picking a tool leads straight to typing, except where that would raise a phone's keyboard. */
+  function focusFirst(form: HTMLFormElement): void {
+    if (!matchMedia('(pointer: fine)').matches || document.activeElement?.matches('input, textarea')) return;
+    const first = form.querySelector<HTMLElement>('input, textarea, select') ?? form.querySelector<HTMLElement>('[type=submit]');
+    first?.focus({ preventScroll: true });
+  }
+</script>
+
+<form class="panel stack" novalidate onsubmit={submit} {@attach focusFirst}>
+  {#key resets}
+    <SchemaForm {schema} bind:text={() => args, setArgs} suggest={suggest && ((name, typed) => suggest(name, typed, args))} />
+  {/key}
+  <div class="row">
+    <button type="submit" class="button primary"><Play />Run</button>
+    <Slot name="formActions" props={{ server, kind, item, args }} />
+    <span class="grow"></span>
+    {#if args !== untouched}<button type="button" class="button quiet small" onclick={reset}>Reset</button>{/if}
+  </div>
+</form>

@@ -1,0 +1,40 @@
+<!-- What went wrong, the evidence, and whatever fix a feature can offer. -->
+<script lang="ts">
+  import type { Failure } from '../../shared/connection/failure.ts';
+  import { printable } from '../../shared/content/printable.ts';
+  import { stringifyJson } from '../../shared/json/json.ts';
+  import Slot from './Slot.svelte';
+
+  const SHOWN_LENGTH = 4000;
+
+  let { server, failure, fixes = true }: { server: string; failure: Failure; fixes?: boolean } = $props();
+
+  const exhibits = $derived(
+    Object.entries({
+      'What it wrote': failure.evidence,
+      Details: failure.data === undefined ? undefined : stringifyJson(failure.data, 2),
+      stderr: failure.stderr?.trimEnd(),
+    }).filter(([, text]) => text),
+  );
+</script>
+
+<div class="stack">
+  <p class="notice danger">
+    {#if failure.rpcCode !== undefined}<strong>Error {failure.rpcCode}:</strong>{/if}
+    {printable(failure.message.slice(0, SHOWN_LENGTH))}
+  </p>
+  {#each exhibits as [label, text = ''] (label)}
+    <div>
+      <p class="muted small">{label}</p>
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+      <pre class="code-block" tabindex="0">{printable(text.slice(0, 2 * SHOWN_LENGTH))}</pre>
+    </div>
+  {/each}
+  {#if fixes}<Slot name="failure" props={{ server, failure }} />{/if}
+</div>
+
+<style>
+  .stack {
+    --gap: var(--space-2);
+  }
+</style>

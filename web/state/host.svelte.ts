@@ -1,0 +1,99 @@
+// The host runs in the worker. This is the page's copy of its state, and the way to reach it.
+
+import { transfer, wrap, type Remote } from 'comlink';
+import { SvelteMap } from 'svelte/reactivity';
+import type { Catalog, Item, Kind } from '../../shared/catalog/catalog.ts';
+import { IDLE, type ConnectionState } from '../../shared/connection/state.ts';
+import type { Host } from '../../shared/host/host.ts';
+import type { TrafficLog } from '../../shared/traffic/traffic-log.ts';
+import type { ServerSummary } from '../../shared/wire/servers.ts';
+import type { HistoryStore } from '../worker/history-store.ts';
+import type { Backstage } from '../worker/main.ts';
+import type { PageEvent } from '../worker/outbox.ts';
+import type { Endpoint } from '../worker/socket-dial.ts';
+import { bridge } from './bridge.svelte.ts';
+import { calls } from './calls.svelte.ts';
+import { clientId, token } from './credentials.ts';
+import { toast } from './toasts.svelte.ts';
+
+const backstage = wrap<Backstage>(new Worker(new URL('../worker/main.ts', import.meta.url), { type: 'module' }));
+
+/** Each method of these returns a promise, and takes plain data, not `$state` proxies. Use them once `hosted.open`. */
+export const host = backstage.host as unknown as Remote<Host>;
+export const traffic = host.traffic as unknown as Remote<TrafficLog>;
+export const history = backstage.history as unknown as Remote<HistoryStore>;
+
+const endpoint = (): Endpoint => ({ base: location.href, token: token() ?? '', client: clientId() });
+
+class Hosted {
+  open = $state(false);
+  /** Another tab of this browser has taken the servers over. */
+  taken = $state(false);
+  servers = $state.raw<ServerSummary[]>([]);
+  /** Goes up when there is new traffic to ask for. */
+  trafficTick = $state(0);
+  readonly #states = new SvelteMap<string, ConnectionState>();
+  readonly #catalogs = new SvelteMap<string, Catalog>();
+  readonly #listeners = new Set<(event: PageEvent) => void>();
+
+  summary(server: string): ServerSummary | undefined {
+    return this.servers.find(({ name }) => name === server);
+  }
+
+  state(server: string): ConnectionState {
+    return this.#states.get(server) ?? IDLE;
+  }
+
+  catalog(server: string): Catalog {
+    return this.#catalogs.get(server) ?? {};
+  }
+
+  item(server: string, kind: Kind, key: string): Item | undefined {
+    return this.catalog(server)[kind]?.items.find((item) => item.key === key);
+  }
+
+  /** Dials a server that has not been used yet. */
+  use(server: string): void {
+    if (this.summary(server)?.disabled === false && !this.#states.has(server)) void host.connect(server);
+  }
+
+  /** The listener is told after this state has changed. Returns the way to stop. */
+  listen(listener: (event: PageEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** `connects` is false for a view that only looks on, and must not take the channels from another tab. */
+  async start(scope: string, connects: boolean): Promise<void> {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data }: MessageEvent<PageEvent[]>) => this.#apply(data);
+    await backstage.open(endpoint(), scope, transfer(port2, [port2]));
+    bridge.onRedial(() => void backstage.redial(endpoint()));
+    bridge.on('servers', (servers) => {
+      this.servers = servers;
+      this.open = true;
+      if (!connects || this.taken) return;
+      void host.setServers(servers);
+      const enabled = new Set(servers.filter(({ disabled }) => !disabled).map(({ name }) => name));
+      for (const known of [this.#states, this.#catalogs]) {
+        for (const name of known.keys()) if (!enabled.has(name)) known.delete(name);
+      }
+      // Each of a guest's servers is a process, so those past the first wait until they are opened.
+      for (const name of [...enabled].slice(0, bridge.isOwner ? undefined : 1)) this.use(name);
+    });
+  }
+
+  #apply(events: PageEvent[]): void {
+    calls.merge(events.flatMap((event) => (event.type === 'call' ? [event.call] : [])));
+    for (const event of events) {
+      if (event.type === 'state') this.#states.set(event.server, event.state);
+      else if (event.type === 'list') this.#catalogs.set(event.server, { ...this.catalog(event.server), [event.kind]: event.listing });
+      else if (event.type === 'traffic') this.trafficTick++;
+      else if (event.type === 'storage') toast(event.message);
+      else if (event.type === 'taken') this.taken = true;
+      for (const listener of this.#listeners) listener(event);
+    }
+  }
+}
+
+export const hosted = new Hosted();

@@ -1,0 +1,24 @@
+// Small things that this browser remembers. The path is in the key, since bridges behind one proxy share an origin.
+
+const VERSION = 1;
+
+export const storageKey = (name: string): string => `gangway.${VERSION}:${location.pathname}:${name}`;
+
+export function recall(name: string): string | undefined {
+  try {
+    return localStorage.getItem(storageKey(name)) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Removes it if there is no value. False if the browser's store is full or forbidden. */
+export function remember(name: string, value: string | undefined): boolean {
+  try {
+    if (value === undefined) localStorage.removeItem(storageKey(name));
+    else localStorage.setItem(storageKey(name), value);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,128 @@
+import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import type { Call } from '../../shared/calls/call.ts';
+import type { Checkpoint } from '../../shared/host/hosted-server.ts';
+import type { Store } from '../../shared/host/journal.ts';
+import { KIB, LIMITS } from '../../shared/limits.ts';
+
+/** The format's version. A change to `Call` or `Checkpoint` that old records do not fit needs a step in `upgrade`. */
+const VERSION = 1;
+/** A longer reply is stored apart, so that opening the page does not read it. */
+const INLINE_LENGTH = 64 * KIB;
+
+type Key = [scope: string, id: string];
+
+interface Schema extends DBSchema {
+  calls: { key: Key; value: Call };
+  replies: { key: Key; value: string };
+  checkpoints: { key: Key; value: Checkpoint };
+  totals: { key: string; value: { calls: number; bytes: number } };
+}
+
+export type Database = IDBPDatabase<Schema>;
+
+export const openDatabase = async (): Promise<Database> =>
+  openDB<Schema>('gangway', VERSION, {
+    upgrade(database) {
+      for (const name of ['calls', 'replies', 'checkpoints', 'totals'] as const) database.createObjectStore(name);
+    },
+  });
+
+export interface HistoryQuery {
+  /** Only calls older than the one with this id. */
+  before?: string;
+  /** Looked for in the server, name, arguments and outcome, in any letter case. */
+  search?: string;
+  limit: number;
+}
+
+const sizeOf = ({ params, replyLength = 0 }: Call): number => params.length + replyLength;
+
+/** One person's ended calls and channel checkpoints for one config, in IndexedDB. */
+export class HistoryStore implements Store {
+  readonly #database: Promise<Database>;
+  readonly #scope: string;
+
+  constructor(database: Promise<Database>, scope: string) {
+    this.#database = database;
+    this.#scope = scope;
+  }
+
+  /** Both in one transaction, so that no call is in neither. */
+  async load(limit: number): Promise<{ calls: Call[]; checkpoints: Map<string, Checkpoint> }> {
+    const transaction = (await this.#database).transaction(['calls', 'checkpoints']);
+    const checkpoints = transaction.objectStore('checkpoints');
+    const [names, values, ids] = await Promise.all([
+      checkpoints.getAllKeys(this.#range()),
+      checkpoints.getAll(this.#range()),
+      transaction.objectStore('calls').getAllKeys(this.#range()),
+    ]);
+    const from = ids.at(-limit)?.[1];
+    const calls = ids.length ? await transaction.objectStore('calls').getAll(this.#range(from)) : [];
+    return { calls, checkpoints: new Map(values.map((value, at) => [names[at]?.[1] ?? '', value])) };
+  }
+
+  async save(ended: Call[], checkpoints: Map<string, Checkpoint | undefined>): Promise<void> {
+    const transaction = (await this.#database).transaction(['calls', 'replies', 'checkpoints', 'totals'], 'readwrite');
+    const [calls, replies] = [transaction.objectStore('calls'), transaction.objectStore('replies')];
+
+    // A failed write fails the transaction, and that is the one error reported.
+    const write = (request: Promise<unknown>): void => void request.catch(() => {});
+    for (const [name, checkpoint] of checkpoints) {
+      const store = transaction.objectStore('checkpoints');
+      write(checkpoint ? store.put(checkpoint, [this.#scope, name]) : store.delete([this.#scope, name]));
+    }
+    for (const call of ended) {
+      const apart = call.reply !== undefined && call.reply.length > INLINE_LENGTH;
+      if (apart) write(replies.put(call.reply ?? '', [this.#scope, call.id]));
+      write(calls.put(apart ? { ...call, reply: undefined } : call, [this.#scope, call.id]));
+    }
+    const evict = async (): Promise<void> => {
+      const totals = (await transaction.objectStore('totals').get(this.#scope)) ?? { calls: 0, bytes: 0 };
+      totals.calls += ended.length;
+      for (const call of ended) totals.bytes += sizeOf(call);
+      while (totals.calls > LIMITS.historyCalls || totals.bytes > LIMITS.historyBytes) {
+        const oldest = await calls.get(this.#range());
+        if (!oldest) break;
+        for (const store of [calls, replies]) write(store.delete([this.#scope, oldest.id]));
+        totals.calls--;
+        totals.bytes -= sizeOf(oldest);
+      }
+      await transaction.objectStore('totals').put(totals, this.#scope);
+    };
+
+    await Promise.all([transaction.done, ended.length && evict()]);
+  }
+
+  /** Newest first. */
+  async query({ before, search = '', limit }: HistoryQuery): Promise<Call[]> {
+    const wanted = search.toLowerCase();
+    const matches = ({ server, name, params, reply = '', failure }: Call): boolean =>
+      [server, name, params, reply, failure?.message ?? ''].some((text) => text.toLowerCase().includes(wanted));
+    const store = (await this.#database).transaction('calls').store;
+    const ids = await store.getAllKeys(this.#range(undefined, before));
+    const found: Call[] = [];
+    // Read in blocks, since a cursor costs a round trip for each record.
+    for (let end = ids.length; end > 0 && found.length < limit; end -= 500) {
+      const block = await store.getAll(IDBKeyRange.bound(ids[Math.max(0, end - 500)], ids[end - 1]));
+      found.push(...(wanted ? block.filter(matches) : block).reverse());
+    }
+    return found.slice(0, limit);
+  }
+
+  /** With its reply, however long. */
+  async get(id: string): Promise<Call | undefined> {
+    const database = await this.#database;
+    const call = await database.get('calls', [this.#scope, id]);
+    return call?.replyLength && !call.reply ? { ...call, reply: await database.get('replies', [this.#scope, id]) } : call;
+  }
+
+  async clear(): Promise<void> {
+    const database = await this.#database;
+    const range = this.#range();
+    await Promise.all([database.delete('calls', range), database.delete('replies', range), database.delete('totals', this.#scope)]);
+  }
+
+  #range(from = '', before = '\uffff'): IDBKeyRange {
+    return IDBKeyRange.bound([this.#scope, from], [this.#scope, before], false, true);
+  }
+}

@@ -1,0 +1,47 @@
+// The page's worker. It holds the host, so that parsing and floods never block the screen.
+
+import { expose } from 'comlink';
+import { messageOf } from '../../shared/errors.ts';
+import { Host } from '../../shared/host/host.ts';
+import { HistoryStore, openDatabase } from './history-store.ts';
+import { Outbox } from './outbox.ts';
+import { ChannelSockets, type Endpoint } from './socket-dial.ts';
+
+/** How many ended calls the page starts with. It asks for older ones. */
+const RECENT_CALLS = 100;
+
+const database = openDatabase();
+// Each use reports its failure.
+database.catch(() => {});
+
+class Backstage {
+  host!: Host;
+  history!: HistoryStore;
+  #sockets?: ChannelSockets;
+
+  /** To be called once, before anything else. */
+  async open(endpoint: Endpoint, scope: string, events: MessagePort): Promise<void> {
+    const outbox = new Outbox((batch) => events.postMessage(batch));
+    this.history = new HistoryStore(database, scope);
+    const stored = await this.history.load(RECENT_CALLS).catch((error: unknown) => {
+      outbox.add({ type: 'storage', message: `History cannot be read in this browser: ${messageOf(error)}` });
+    });
+    this.#sockets = new ChannelSockets(endpoint, () => {
+      this.host.close();
+      outbox.add({ type: 'taken' });
+    });
+    this.host = new Host({ dial: this.#sockets.dial, store: this.history, checkpoints: stored?.checkpoints });
+    this.host.listen((event) => outbox.add(event));
+    for (const call of stored?.calls ?? []) outbox.add({ type: 'call', call });
+  }
+
+  /** The network has changed under the sockets, or the token has. */
+  redial(endpoint: Endpoint): void {
+    if (this.#sockets) this.#sockets.endpoint = endpoint;
+    this.#sockets?.redial();
+  }
+}
+
+export type { Backstage };
+
+expose(new Backstage());

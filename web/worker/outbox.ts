@@ -1,0 +1,41 @@
+import type { HostEvent } from '../../shared/host/events.ts';
+
+/** `taken`: another tab of this browser now has the channels. */
+export type PageEvent = HostEvent | { type: 'taken' };
+
+/** About one frame of the screen. */
+const GAP_MS = 16;
+
+/** Events with the same key replace one another. */
+function keyOf(event: PageEvent): string {
+  if (event.type === 'call') return `call ${event.call.id}`;
+  if (event.type === 'list') return `list ${event.kind} ${event.server}`;
+  if (event.type === 'state') return `state ${event.server}`;
+  return event.type === 'updated' ? JSON.stringify(event) : event.type;
+}
+
+/** Hands events to the page: a flood once a frame, and what a person waits for at once. */
+export class Outbox {
+  readonly #post: (events: PageEvent[]) => void;
+  readonly #waiting = new Map<string, PageEvent>();
+  #timer?: ReturnType<typeof setTimeout>;
+
+  constructor(post: (events: PageEvent[]) => void) {
+    this.#post = post;
+  }
+
+  add(event: PageEvent): void {
+    // The page asks for the frames that it shows.
+    this.#waiting.set(keyOf(event), event.type === 'traffic' ? { ...event, frame: undefined } : event);
+    const awaited = event.type === 'list' || (event.type === 'call' && event.call.state !== 'running');
+    if (awaited) queueMicrotask(() => this.#flush());
+    else this.#timer ??= setTimeout(() => this.#flush(), GAP_MS);
+  }
+
+  #flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#waiting.size) this.#post([...this.#waiting.values()]);
+    this.#waiting.clear();
+  }
+}
