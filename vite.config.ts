@@ -52,7 +52,12 @@ export default defineConfig({
   base: './',
   plugins: [svelte({ configFile: false }), gzipAssets, copyExampleData],
   worker: { format: 'es' },
-  builder: {},
+  builder: {
+    async buildApp(builder) {
+      for (const [name, environment] of Object.entries(builder.environments))
+        if (name !== 'ssr') await builder.build(environment);
+    },
+  },
   environments: {
     client: { build: { outDir: at('dist/web'), emptyOutDir: true, license, modulePreload: { polyfill: false } } },
     bridge: nodeBundle('bridge', { gangway: at('bridge/cli/main.ts') }),

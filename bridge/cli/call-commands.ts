@@ -25,7 +25,9 @@ export function addCallCommands(program: Command): void {
     .argument('[server]', 'the server to list (default: all)')
     .option('--json', 'print {"servers":[{"name","protocolVersion","tools","error"}]}')
     .option('--all', 'also list resources, templates and prompts')
-    .action(async (server: string | undefined, options: SourceOptions) => (await import('./list.ts')).list(server, options));
+    .action(async (server: string | undefined, options: SourceOptions) =>
+      (await import('./list.ts')).list(server, options),
+    );
 
   const calls = [
     ['call', 'tool', 'call a tool and print its result', 'SERVER TOOL [JSON | key=value...]'],

@@ -1,5 +1,13 @@
 import { text as readAll } from 'node:stream/consumers';
-import { newCallId, promptCall, readCall, resultOf, toolCall, type Call, type CallRequest } from '../../shared/calls/call.ts';
+import {
+  newCallId,
+  promptCall,
+  readCall,
+  resultOf,
+  toolCall,
+  type Call,
+  type CallRequest,
+} from '../../shared/calls/call.ts';
 import type { Item } from '../../shared/catalog/catalog.ts';
 import { FailureError } from '../../shared/connection/failure.ts';
 import { printable, printableJson } from '../../shared/content/printable.ts';
@@ -29,8 +37,10 @@ function splitWords(host: Host, kind: Target, words: string[]): [server: string,
   const [only, ...others] = host.servers();
   const named = others.length > 0 || (words[1] !== undefined && (kind === 'resource' || !isArgument(words[1])));
   const [server = '', name, ...rest] = named || !only ? words : [only.name, ...words];
-  if (name === undefined) throw new GangwayError('usage', `Name a server and then a ${kind}. "gangway list" shows them.`);
-  if (kind === 'resource' && rest.length) throw new GangwayError('usage', `"${rest[0]}" is one word too many: a read takes a URI alone.`);
+  if (name === undefined)
+    throw new GangwayError('usage', `Name a server and then a ${kind}. "gangway list" shows them.`);
+  if (kind === 'resource' && rest.length)
+    throw new GangwayError('usage', `"${rest[0]}" is one word too many: a read takes a URI alone.`);
   return [server, name, rest];
 }
 
@@ -54,9 +64,13 @@ async function prepare(host: Host, kind: Target, words: string[]): Promise<[Call
   const { items } = await host.list(server, kind);
   const item = items.find(({ key }) => key === name);
   // A server may serve more than it lists, so the call is made all the same.
-  if (!item) say(`Warning: ${server} lists no ${kind} named "${name}". "gangway list ${kind === 'tool' ? '' : '--all '}${server}" shows what it has.`);
+  if (!item)
+    say(
+      `Warning: ${server} lists no ${kind} named "${name}". "gangway list ${kind === 'tool' ? '' : '--all '}${server}" shows what it has.`,
+    );
   // A prompt's arguments are all strings.
-  const schema = kind === 'tool' ? item?.definition.inputSchema : { type: 'object', additionalProperties: { type: 'string' } };
+  const schema =
+    kind === 'tool' ? item?.definition.inputSchema : { type: 'object', additionalProperties: { type: 'string' } };
   const args = json ?? argumentsFromPairs(schema ?? {}, rest);
   return [(kind === 'tool' ? toolCall : promptCall)(server, name, args), item];
 }
@@ -79,7 +93,9 @@ export async function call(kind: Target, words: string[], options: CallOptions):
     const ended = await host.call({ ...request, id });
     printResult(ended, options.json ?? false);
     const outputSchema = ended.state === 'done' ? item?.definition.outputSchema : undefined;
-    const mismatches = outputSchema ? await schemaWarnings(outputSchema, asObject(resultOf(ended)).structuredContent) : [];
+    const mismatches = outputSchema
+      ? await schemaWarnings(outputSchema, asObject(resultOf(ended)).structuredContent)
+      : [];
     for (const warning of [...ended.warnings, ...mismatches]) say(`Warning: ${warning}`);
     if (ended.failure) throw new FailureError(ended.failure);
     await exit(EXIT.done);

@@ -18,7 +18,9 @@ interface Listed {
 async function listServer(host: Host, name: string, kinds: Kind[]): Promise<Listed> {
   try {
     const { session } = await host.ready(name);
-    const lists = await Promise.all(kinds.map(async (kind): Promise<[Kind, Listing]> => [kind, await host.list(name, kind)]));
+    const lists = await Promise.all(
+      kinds.map(async (kind): Promise<[Kind, Listing]> => [kind, await host.list(name, kind)]),
+    );
     const failure = lists.find(([, { error }]) => error)?.[1].error;
     return { name, protocolVersion: session?.protocolVersion ?? null, lists, failure };
   } catch (error) {
@@ -43,16 +45,29 @@ function asText({ name, protocolVersion, lists, failure }: Listed): string {
 
 function asJson({ name, protocolVersion, lists, failure }: Listed): object {
   const entries = lists.map(([kind, { items }]) => [KINDS[kind].list, items.map(({ definition }) => definition)]);
-  return { name, protocolVersion, tools: [], ...Object.fromEntries(entries), error: failure && describeFailure(failure) };
+  return {
+    name,
+    protocolVersion,
+    tools: [],
+    ...Object.fromEntries(entries),
+    error: failure && describeFailure(failure),
+  };
 }
 
-export async function list(server: string | undefined, options: SourceOptions & { json?: boolean; all?: boolean }): Promise<void> {
+export async function list(
+  server: string | undefined,
+  options: SourceOptions & { json?: boolean; all?: boolean },
+): Promise<void> {
   const host = terminalHost(loadServers(options));
   narrate(host, { quiet: true });
   const names = server === undefined ? host.servers().map(({ name }) => name) : [server];
   const listed = await Promise.all(names.map((name) => listServer(host, name, options.all ? ALL_KINDS : ['tool'])));
 
-  console.log(options.json ? printableJson(stringifyJson({ servers: listed.map(asJson) })) : printable(listed.map(asText).join('\n\n')));
+  console.log(
+    options.json
+      ? printableJson(stringifyJson({ servers: listed.map(asJson) }))
+      : printable(listed.map(asText).join('\n\n')),
+  );
   for (const { name, lists, failure } of listed) {
     for (const [, { warnings, items }] of lists) {
       for (const warning of warnings) say(`Warning: ${name}: ${warning}`);

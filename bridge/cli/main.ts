@@ -3,7 +3,11 @@ import { Command, CommanderError } from 'commander';
 import { printable } from '../../shared/content/printable.ts';
 import { GangwayError } from '../../shared/errors.ts';
 import { VERSION } from '../../shared/version.ts';
+import { addAuthorCommands } from './author-commands.ts';
 import { addCallCommands } from './call-commands.ts';
+import { addChatCommands } from './chat-commands.ts';
+import { addConsoleCommands } from './console-commands.ts';
+import { addLessonCommands } from './lesson-commands.ts';
 import { EXIT, exit, exitCodeOf, exitOnSignals } from './exit.ts';
 import { addServeCommand } from './serve-command.ts';
 import { ownWords } from './sources.ts';
@@ -30,6 +34,10 @@ const program = new Command('gangway')
 
 addServeCommand(program);
 addCallCommands(program);
+addConsoleCommands(program);
+addChatCommands(program);
+addAuthorCommands(program);
+addLessonCommands(program);
 exitOnSignals();
 
 // Options count on either side of the command's name.

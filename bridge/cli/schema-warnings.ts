@@ -8,7 +8,9 @@ export async function schemaWarnings(schema: Json, output: Json | undefined): Pr
   if (output === undefined) return ['The tool has an outputSchema, and its result has no structuredContent.'];
   const { validate } = await import('../../shared/schema/validate.ts');
   const check = (): string[] =>
-    validate(schema, output).map(({ path, message }) => `The output does not fit its schema at /${path.join('/')}: ${message}`);
+    validate(schema, output).map(
+      ({ path, message }) => `The output does not fit its schema at /${path.join('/')}: ${message}`,
+    );
   try {
     return runInNewContext('check()', { check }, { timeout: CHECK_MS }) as string[];
   } catch {

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { printable } from '../../shared/content/printable.ts';
 import { OwnerCredentials } from '../access/credentials.ts';
 import { Gate } from '../access/gate.ts';
-import { serveConfig } from '../config/requests.ts';
 import type { Bridge } from '../http/bridge.ts';
 import { Control } from '../http/control.ts';
 import { addCoreRoutes } from '../http/core-routes.ts';
@@ -13,6 +12,7 @@ import { pageRoute } from '../http/page.ts';
 import { Router } from '../http/router.ts';
 import { Channels } from '../relay/channels.ts';
 import { runUntilSignal } from './exit.ts';
+import { serveFeatures } from './serve-features.ts';
 import { DIST, loadServers, type SourceOptions } from './sources.ts';
 
 export interface ServeOptions extends SourceOptions {
@@ -47,8 +47,7 @@ export async function serve(options: ServeOptions): Promise<void> {
 
   const bridge: Bridge = { registry, launcher, channels: new Channels(), control: new Control(), router, gate, url };
   addCoreRoutes(bridge, owner, (name, person) => launcher.source(name, person));
-  serveConfig(bridge);
-  launcher.remotes.serve(bridge);
+  await serveFeatures(bridge, options);
   router.routes.push(pageRoute(join(DIST, 'web')));
   runUntilSignal();
 
@@ -56,7 +55,9 @@ export async function serve(options: ServeOptions): Promise<void> {
   if (options.json) console.log(JSON.stringify({ url: link, token: owner.token }));
   else {
     console.log(`Gangway is ready: ${link}`);
-    console.error(printable(`Servers: ${registry.names().join(', ')}. Keep the link to yourself. Ctrl-C stops everything.`));
+    console.error(
+      printable(`Servers: ${registry.names().join(', ')}. Keep the link to yourself. Ctrl-C stops everything.`),
+    );
   }
   if (options.open) void openBrowser(`${url}#code=${owner.issueCode()}`);
 }

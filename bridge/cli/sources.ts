@@ -58,7 +58,11 @@ export function withSourceOptions(command: Command): Command {
     .option('-e, --env <name=value>', 'set a variable for the servers named (repeatable)', pairs('='))
     .option('--pass-env <name>', 'let a variable through the whitelist (repeatable)', repeated)
     .option('-H, --header <name:value>', 'send a header to the remote servers named (repeatable)', pairs(':'))
-    .option('--timeout <ms>', 'how long a request may go with no reply or progress (60000)', integerFrom(1, 2 ** 31 - 1))
+    .option(
+      '--timeout <ms>',
+      'how long a request may go with no reply or progress (60000)',
+      integerFrom(1, 2 ** 31 - 1),
+    )
     .optionsGroup('Options:');
 }
 

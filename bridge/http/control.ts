@@ -2,7 +2,14 @@ import type { WebSocket } from 'ws';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { asObject } from '../../shared/json/json.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { BEAT_MS, type ControlDown, type Events, type Method, type Params, type Result } from '../../shared/wire/control.ts';
+import {
+  BEAT_MS,
+  type ControlDown,
+  type Events,
+  type Method,
+  type Params,
+  type Result,
+} from '../../shared/wire/control.ts';
 import type { Person, Role } from '../../shared/wire/room.ts';
 
 /** One open page. */

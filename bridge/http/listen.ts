@@ -36,7 +36,12 @@ async function bindUsualPort(server: Server, host: string, configKey: string): P
 }
 
 /** Resolves with the port taken. */
-export async function listen(server: Server, host: string, port: number | undefined, configKey: string): Promise<number> {
+export async function listen(
+  server: Server,
+  host: string,
+  port: number | undefined,
+  configKey: string,
+): Promise<number> {
   try {
     return await (port === undefined ? bindUsualPort(server, host, configKey) : bind(server, host, port));
   } catch (error) {

@@ -1,4 +1,5 @@
 import sirv from 'sirv';
+import { frameSources } from '../apps/frame-sources.ts';
 import type { Route } from './router.ts';
 
 /** Nothing that a server writes can run, or make the page fetch anything. */
@@ -20,9 +21,15 @@ export function pageRoute(folder: string): Route {
     gzip: true,
     etag: true,
     setHeaders(response, path) {
-      response.setHeader('Content-Security-Policy', POLICY);
+      const frames = frameSources(response.req.headers.host ?? '');
+      response.setHeader('Content-Security-Policy', `${POLICY}; frame-src ${frames}`);
       response.setHeader('Cache-Control', path.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-cache');
     },
   });
-  return { method: 'GET', path: '/', access: 'public', handle: ({ request, response }) => void files(request, response) };
+  return {
+    method: 'GET',
+    path: '/',
+    access: 'public',
+    handle: ({ request, response }) => void files(request, response),
+  };
 }

@@ -46,8 +46,8 @@ export function servePlain(socket: WebSocket, stream: Duplex, open: OpenSource):
   stream.on('drain', () => source.resume());
   socket.on('message', (message: Buffer) => {
     // In JSON a line break is only ever white space.
-    for (let at = 0; (at = message.indexOf(0x0a, at)) !== -1; ) message[at] = 0x20;
-    for (let at = 0; (at = message.indexOf(0x0d, at)) !== -1; ) message[at] = 0x20;
+    for (let at = 0; (at = message.indexOf(0x0a, at)) !== -1;) message[at] = 0x20;
+    for (let at = 0; (at = message.indexOf(0x0d, at)) !== -1;) message[at] = 0x20;
     if (!source.write(message)) socket.pause();
   });
   socket.on('close', () => void source.stop());

@@ -28,11 +28,17 @@ export function spawnFailure({ command, cwd }: StdioLaunch, error: unknown): End
   return { code: 'unreachable', message: `"${command}" could not be started: ${messageOf(error)}` };
 }
 
-export function exitEnding(launch: StdioLaunch, exitCode: number | null, signal: string | null, stderr: string): Ending {
+export function exitEnding(
+  launch: StdioLaunch,
+  exitCode: number | null,
+  signal: string | null,
+  stderr: string,
+): Ending {
   const words = new Set(stderr.match(/\w+/g));
   // Shells set `_`, and a word that short turns up in any stack trace.
   const withheld = launch.withheld.filter((name) => name.length > 2 && words.has(name));
-  const what = exitCode === null ? `The server was ended by ${signal}.` : `The server ended with exit code ${exitCode}.`;
+  const what =
+    exitCode === null ? `The server was ended by ${signal}.` : `The server ended with exit code ${exitCode}.`;
   const why = withheld.length
     ? ` It names ${withheld.join(', ')}, which is set here but was withheld. To pass it, add "passEnv": ${JSON.stringify(withheld)} to its config, or use --pass-env ${withheld[0]}.`
     : '';

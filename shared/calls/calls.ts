@@ -118,7 +118,9 @@ export class Calls {
       if (flight) this.update(flight, failed(CANCELLED));
     } else if (message.kind === 'request') {
       const params = withMembers(sourceAt(message.line, 'params') ?? '{}', { _meta: undefined });
-      flight ??= this.add(newCall({ ...owner, server: this.#connection.server.name, method: message.method, params }, at));
+      flight ??= this.add(
+        newCall({ ...owner, server: this.#connection.server.name, method: message.method, params }, at),
+      );
       const sent = { id: Number(message.id), line: n };
       this.#connection.rpc.requests.expect(sent, this.#waiter(flight, message.method));
       this.#sent(flight, message.method, sent);
@@ -160,10 +162,13 @@ export class Calls {
       fail: (failure) => {
         flight.request = undefined;
         // A task lives on at the server, so a poll that was lost is simply made again.
-        if (failure !== NOT_SENT || !flight.call.task || method === 'tasks/update') this.update(flight, failed(failure));
+        if (failure !== NOT_SENT || !flight.call.task || method === 'tasks/update')
+          this.update(flight, failed(failure));
       },
       progress: ({ progress, total, message }) =>
-        this.update(flight, { progress: { progress: asNumber(progress) ?? 0, total: asNumber(total), message: asString(message) } }),
+        this.update(flight, {
+          progress: { progress: asNumber(progress) ?? 0, total: asNumber(total), message: asString(message) },
+        }),
       held: (waiting) => this.update(flight, { waiting }),
     };
   }

@@ -25,13 +25,20 @@ export class Questions {
   }
 
   received(message: Message): void {
-    if (message.kind === 'notification' && message.method === 'notifications/cancelled') this.#drop(message.params.requestId);
+    if (message.kind === 'notification' && message.method === 'notifications/cancelled')
+      this.#drop(message.params.requestId);
     if (message.kind !== 'request') return;
     const { id, method, params } = message;
     const result = this.#automatic(method);
     if (result) this.#connection.rpc.respond(id, 'result', result);
-    else if (FOR_A_PERSON.includes(method)) this.#place({ id: `request ${String(id)}`, method, params, via: { request: id } });
-    else this.#connection.rpc.respond(id, 'error', JSON.stringify({ code: METHOD_NOT_FOUND, message: `Method not found: ${method}` }));
+    else if (FOR_A_PERSON.includes(method))
+      this.#place({ id: `request ${String(id)}`, method, params, via: { request: id } });
+    else
+      this.#connection.rpc.respond(
+        id,
+        'error',
+        JSON.stringify({ code: METHOD_NOT_FOUND, message: `Method not found: ${method}` }),
+      );
   }
 
   /** An earlier page had answered. */
@@ -67,7 +74,10 @@ export class Questions {
       if (!flight || FOR_A_PERSON.includes(method)) continue;
       const result = this.#automatic(method);
       if (result) return this.#answerRound(flight, question, via.key, result);
-      return this.#calls.update(flight, failed({ code: 'rpc', message: `The server asks for ${method}, which a client cannot give.` }));
+      return this.#calls.update(
+        flight,
+        failed({ code: 'rpc', message: `The server asks for ${method}, which a client cannot give.` }),
+      );
     }
     this.countOpen();
   }
@@ -107,7 +117,12 @@ export class Questions {
   }
 
   #cardFor({ method, params }: Question): Flight {
-    const request = { server: this.#connection.server.name, method, params: stringifyJson(params), origin: 'server' } as const;
+    const request = {
+      server: this.#connection.server.name,
+      method,
+      params: stringifyJson(params),
+      origin: 'server',
+    } as const;
     return Object.assign(this.#calls.add(newCall(request, this.#connection.now)), { begun: true });
   }
 

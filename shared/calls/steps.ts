@@ -36,7 +36,13 @@ const MAX_SILENT_ROUNDS = 100;
 const DEFAULT_POLL_MS = 1000;
 const KNOWN_BLOCKS = new Set(['text', 'image', 'audio', 'resource', 'resource_link']);
 
-export const newFlight = (call: Call): Flight => ({ call, begun: false, answers: [], answeredKeys: [], silentRounds: 0 });
+export const newFlight = (call: Call): Flight => ({
+  call,
+  begun: false,
+  answers: [],
+  answeredKeys: [],
+  silentRounds: 0,
+});
 
 export const failed = (failure: Failure): Partial<Call> => ({
   state: failure.code === 'cancelled' ? 'cancelled' : 'failed',
@@ -72,16 +78,25 @@ function outcome(call: Call, { line, result, error }: Pick<Reply, 'line' | 'resu
   const reply = { reply: line, replyLength: line.length };
   if (error && (result === undefined || result === null)) return { ...reply, ...failed(rpcFailure(error)) };
   if (result === undefined) {
-    return failed({ code: 'garbled', message: 'The reply has neither "result" nor "error".', evidence: line.slice(0, 2000) });
+    return failed({
+      code: 'garbled',
+      message: 'The reply has neither "result" nor "error".',
+      evidence: line.slice(0, 2000),
+    });
   }
   const warnings: string[] = [];
-  if (error !== undefined) warnings.push('The reply has both "result" and "error". Other hosts refuse it: send only one.');
+  if (error !== undefined)
+    warnings.push('The reply has both "result" and "error". Other hosts refuse it: send only one.');
   if (error) return { ...reply, warnings, ...failed(rpcFailure(error)) };
   const { isError, content } = asObject(result);
-  if (call.method === 'tools/call' && asArray(content).some((block) => !KNOWN_BLOCKS.has(String(asObject(block).type)))) {
+  if (
+    call.method === 'tools/call' &&
+    asArray(content).some((block) => !KNOWN_BLOCKS.has(String(asObject(block).type)))
+  ) {
     warnings.push('The result has content of a type that MCP does not define. Other hosts may refuse it.');
   }
-  const state = isError === true ? failed({ code: 'tool', message: 'The tool reported an error.' }) : { state: 'done' as const };
+  const state =
+    isError === true ? failed({ code: 'tool', message: 'The tool reported an error.' }) : { state: 'done' as const };
   return { ...reply, warnings, ...state };
 }
 
@@ -90,7 +105,8 @@ function taskUpdate(flight: Flight, task: JsonObject, reply: Reply, modern: bool
   const message = asString(task.statusMessage);
   const changes = { task: { id: String(task.taskId), status, message } };
   flight.pollMs = asNumber(task.pollIntervalMs ?? task.pollInterval) ?? flight.pollMs;
-  if (status === 'cancelled') return { ...changes, ...failed({ code: 'cancelled', message: message ?? 'The task was cancelled.' }) };
+  if (status === 'cancelled')
+    return { ...changes, ...failed({ code: 'cancelled', message: message ?? 'The task was cancelled.' }) };
   // The reply that creates a task has no result or questions in it, whatever its status.
   if (!modern || !flight.call.task) return changes;
   if (status === 'input_required') return { ...changes, questions: questionsIn(flight, task.inputRequests, 0) };
@@ -106,7 +122,8 @@ export function applyReply(flight: Flight, method: string, reply: Reply, modern:
   const { call } = flight;
   if (reply.error) return outcome(call, reply);
   if (call.task && method === 'tasks/update') return {};
-  if (call.task ? method === 'tasks/get' : result.resultType === 'task') return taskUpdate(flight, result, reply, modern);
+  if (call.task ? method === 'tasks/get' : result.resultType === 'task')
+    return taskUpdate(flight, result, reply, modern);
   if (!modern && method === 'tools/call' && isObject(result.task) && result.content === undefined) {
     return taskUpdate(flight, result.task, reply, modern);
   }
@@ -115,7 +132,10 @@ export function applyReply(flight: Flight, method: string, reply: Reply, modern:
     return { task, ...outcome(call, reply) };
   }
   if (++flight.silentRounds > MAX_SILENT_ROUNDS) {
-    return failed({ code: 'rpc', message: `The server asked for the call to be repeated ${MAX_SILENT_ROUNDS} times in a row.` });
+    return failed({
+      code: 'rpc',
+      message: `The server asked for the call to be repeated ${MAX_SILENT_ROUNDS} times in a row.`,
+    });
   }
   flight.requestState = sourceAt(reply.line, 'result', 'requestState');
   flight.answeredKeys = [];

@@ -14,7 +14,12 @@ export interface Item {
 export const KINDS = {
   tool: { method: 'tools/list', list: 'tools', key: 'name', capability: 'tools' },
   resource: { method: 'resources/list', list: 'resources', key: 'uri', capability: 'resources' },
-  template: { method: 'resources/templates/list', list: 'resourceTemplates', key: 'uriTemplate', capability: 'resources' },
+  template: {
+    method: 'resources/templates/list',
+    list: 'resourceTemplates',
+    key: 'uriTemplate',
+    capability: 'resources',
+  },
   prompt: { method: 'prompts/list', list: 'prompts', key: 'name', capability: 'prompts' },
 } as const;
 
@@ -38,7 +43,8 @@ export type Catalog = Partial<Record<Kind, Listing>>;
 export function toolFlags({ inputSchema, outputSchema }: JsonObject, modern: boolean): string[] {
   const flags: string[] = [];
   if (!isObject(inputSchema)) flags.push('It has no inputSchema. Other hosts may refuse the whole list.');
-  else if (inputSchema.type !== 'object') flags.push('Its inputSchema lacks "type": "object". Other hosts may refuse the whole list.');
+  else if (inputSchema.type !== 'object')
+    flags.push('Its inputSchema lacks "type": "object". Other hosts may refuse the whole list.');
   // 2026-07-28 lets structured output be any JSON value.
   if (outputSchema && !modern && asObject(outputSchema).type !== 'object') {
     flags.push('Its outputSchema lacks "type": "object". Other hosts may refuse the whole list.');

@@ -58,7 +58,7 @@ export async function fetchListing(connection: Connection, kind: Kind): Promise<
       if (reply) return gathered.listing({ tutorial: true });
     }
     const cursors = new Set<string>();
-    for (let cursor: string | undefined; ; ) {
+    for (let cursor: string | undefined; ;) {
       const page = asObject((await connection.request(method, JSON.stringify({ cursor }))).result);
       const ttlMs = asNumber(page.ttlMs);
       if (ttlMs !== undefined) cache ??= { ttlMs, scope: asString(page.cacheScope), fetchedAt: Date.now() };
@@ -66,7 +66,9 @@ export async function fetchListing(connection: Connection, kind: Kind): Promise<
       // An empty cursor is a cursor.
       cursor = asString(page.nextCursor);
       const stuck = cursor !== undefined && cursors.has(cursor);
-      gathered.add(asArray(page[list]).filter((entry) => !stuck || !gathered.items.has(String(asObject(entry)[KINDS[kind].key]))));
+      gathered.add(
+        asArray(page[list]).filter((entry) => !stuck || !gathered.items.has(String(asObject(entry)[KINDS[kind].key]))),
+      );
       if (cursor === undefined) break;
       if (stuck || cursors.add(cursor).size >= LIMITS.listPages) {
         const cause = stuck ? 'gave the same cursor twice' : `went on for ${LIMITS.listPages} pages`;

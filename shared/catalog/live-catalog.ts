@@ -36,7 +36,8 @@ export class LiveCatalog {
 
   /** Lists again what the server's cache hint no longer covers. */
   expire(): void {
-    const expired = ({ cache }: Partial<Listing> = {}): boolean => !!cache && Date.now() > cache.fetchedAt + cache.ttlMs;
+    const expired = ({ cache }: Partial<Listing> = {}): boolean =>
+      !!cache && Date.now() > cache.fetchedAt + cache.ttlMs;
     this.invalidate(ALL_KINDS.filter((kind) => expired(this.lists[kind])));
   }
 

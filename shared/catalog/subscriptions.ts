@@ -51,7 +51,8 @@ export class Subscriptions {
     const connection = this.#connection;
     const { session, subscriptions } = connection.state;
     if (!connection.usable || !session) return;
-    const changes = (list: string): true | undefined => asObject(session.capabilities[list]).listChanged === true || undefined;
+    const changes = (list: string): true | undefined =>
+      asObject(session.capabilities[list]).listChanged === true || undefined;
     const notifications = JSON.stringify({
       toolsListChanged: changes('tools'),
       promptsListChanged: changes('prompts'),

@@ -72,7 +72,9 @@ export class Connection {
         this.#settle(NOT_SENT);
       },
     });
-    this.rpc = new Rpc(this.channel, (message, tag) => events.observed({ t: 'sent', n: 0, at: this.now, tag }, message));
+    this.rpc = new Rpc(this.channel, (message, tag) =>
+      events.observed({ t: 'sent', n: 0, at: this.now, tag }, message),
+    );
     this.rpc.nextId = earlier?.nextId ?? 1;
   }
 
@@ -218,7 +220,8 @@ export class Connection {
     if (known && (run !== this.state.run || this.state.session)) return;
     const server = { ...this.server, handshake: this.#nextEra ?? this.server.handshake };
     const exchange: Handshake = new Handshake(this.rpc, server, {
-      waiting: (waiting) => this.#running && this.#isShaking(exchange) && this.update({ phase: { is: 'starting', waiting } }),
+      waiting: (waiting) =>
+        this.#running && this.#isShaking(exchange) && this.update({ phase: { is: 'starting', waiting } }),
       modernAfterAll: () => this.#restartAs('modern'),
     });
     clearTimeout(this.#backOff);
@@ -274,9 +277,15 @@ export class Connection {
   #status(status: Status): void {
     this.#running = status.state === 'running';
     if (status.state === 'ended') return this.#ended(status.ending);
-    const waiting = status.state === 'queued' ? `Number ${status.position} in the queue for a seat` : 'Waiting for the server to answer';
+    const waiting =
+      status.state === 'queued'
+        ? `Number ${status.position} in the queue for a seat`
+        : 'Waiting for the server to answer';
     const starting = this.state.phase.is === 'starting';
-    this.update({ pid: status.state === 'running' ? status.pid : undefined, ...(starting && { phase: { is: 'starting', waiting } }) });
+    this.update({
+      pid: status.state === 'running' ? status.pid : undefined,
+      ...(starting && { phase: { is: 'starting', waiting } }),
+    });
   }
 
   #ended(ending: Ending): void {

@@ -57,7 +57,8 @@ export class Handshake {
     let failed: unknown;
     const request = async (method: string, params: JsonObject): Promise<JsonObject> => {
       try {
-        if (method !== PROBE && handshake === 'modern') throw new Error('It does not speak 2026-07-28, which "handshake": "modern" demands.');
+        if (method !== PROBE && handshake === 'modern')
+          throw new Error('It does not speak 2026-07-28, which "handshake": "modern" demands.');
         await ready();
         const { result, error } = await (this.#takeEarlier(method)?.reply ?? this.#send(method, params));
         refusal = error ? asObject(error) : undefined;

@@ -42,7 +42,10 @@ export class Rpc {
   }
 
   notify(method: string, params?: Json, tag?: string): void {
-    this.#notice(lineOf({ method: JSON.stringify(method), params: params === undefined ? params : stringifyJson(params) }), tag);
+    this.#notice(
+      lineOf({ method: JSON.stringify(method), params: params === undefined ? params : stringifyJson(params) }),
+      tag,
+    );
   }
 
   respond(id: Json, member: 'result' | 'error', source: string, tag?: string): void {

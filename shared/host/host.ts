@@ -166,7 +166,12 @@ export class Host {
     }
     const earlier = this.#checkpoints.get(name);
     const { dial, lists = ALL_KINDS } = this.#options;
-    const server = new HostedServer(summary, earlier, { dial, lists, traffic: this.traffic, emit: (event) => this.#emit(event) });
+    const server = new HostedServer(summary, earlier, {
+      dial,
+      lists,
+      traffic: this.traffic,
+      emit: (event) => this.#emit(event),
+    });
     this.#checkpoints.delete(name);
     this.#servers.set(name, server);
     this.#emit({ type: 'state', server: name, state: server.connection.state });

@@ -66,14 +66,20 @@ export class HostedServer {
       this.questions.callChanged(call);
     });
     this.questions = new Questions(this.connection, this.calls);
-    this.catalog = new LiveCatalog(this.connection, lists, (kind, listing) => emit({ type: 'list', server, kind, listing }));
+    this.catalog = new LiveCatalog(this.connection, lists, (kind, listing) =>
+      emit({ type: 'list', server, kind, listing }),
+    );
     this.subscriptions = new Subscriptions(this.connection, () => this.catalog.invalidate());
     this.subscriptions.listenId = earlier?.listenId;
     this.questions.countOpen();
   }
 
   checkpoint(): Checkpoint {
-    return { ...this.connection.checkpoint(), flights: [...this.calls.flights.values()], listenId: this.subscriptions.listenId };
+    return {
+      ...this.connection.checkpoint(),
+      flights: [...this.calls.flights.values()],
+      listenId: this.subscriptions.listenId,
+    };
   }
 
   start(call: Call): void {

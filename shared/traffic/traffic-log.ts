@@ -34,7 +34,14 @@ export class TrafficLog {
     const described = describeEntry(entry, content);
     if (!described) return undefined;
     const direction = entry.t === 'sent' ? 'out' : 'in';
-    const frame: Frame = { ...described, id: this.#nextId++, server, at: entry.at, direction, length: described.text.length };
+    const frame: Frame = {
+      ...described,
+      id: this.#nextId++,
+      server,
+      at: entry.at,
+      direction,
+      length: described.text.length,
+    };
     if (typeof content !== 'string') this.#pair(frame, content);
     this.#frames.push(frame);
     this.#length += frame.length;
@@ -43,7 +50,10 @@ export class TrafficLog {
   }
 
   /** Oldest first, with texts cut short. `first` is the oldest frame still kept, matching or not. */
-  query({ server, kinds, search, call, after = 0, limit = Infinity }: TrafficQuery): { frames: Frame[]; first: number } {
+  query({ server, kinds, search, call, after = 0, limit = Infinity }: TrafficQuery): {
+    frames: Frame[];
+    first: number;
+  } {
     const pattern = search ? new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i') : undefined;
     const matches = (frame: Frame): boolean =>
       frame.id > after &&
@@ -51,7 +61,11 @@ export class TrafficLog {
       (!kinds || kinds.includes(frame.kind)) &&
       (!pattern || pattern.test(frame.title) || pattern.test(frame.summary ?? '') || pattern.test(frame.text));
     const frames = (call === undefined ? this.#frames : this.#during(call)).filter(matches).slice(-limit);
-    const cut = (frame: Frame): Frame => ({ ...frame, text: frame.text.slice(0, PREVIEW_LENGTH), summary: frame.summary?.slice(0, PREVIEW_LENGTH) });
+    const cut = (frame: Frame): Frame => ({
+      ...frame,
+      text: frame.text.slice(0, PREVIEW_LENGTH),
+      summary: frame.summary?.slice(0, PREVIEW_LENGTH),
+    });
     return { frames: frames.map(cut), first: this.#frames[0]?.id ?? this.#nextId };
   }
 
@@ -80,7 +94,12 @@ export class TrafficLog {
       if (!request) return;
       this.#open.delete(asked);
       const call = request.call ?? frame.call;
-      Object.assign(frame, { title: request.title, pair: request.id, call, durationMs: Math.max(0, frame.at - request.at) });
+      Object.assign(frame, {
+        title: request.title,
+        pair: request.id,
+        call,
+        durationMs: Math.max(0, frame.at - request.at),
+      });
       Object.assign(request, { pair: frame.id, call });
     }
   }
@@ -93,14 +112,17 @@ export class TrafficLog {
     const later = this.#frames.filter((frame) => frame.id >= first.id && frame.server === first.server);
     const ending = later.find((frame) => frame.kind === 'event' && frame.title === 'ended');
     const until = unanswered ? (ending?.at ?? Infinity) : last.at + STRAGGLER_MS;
-    return later.filter((frame) => (frame.call ? frame.call === call : frame.at <= until && UNOWNED.includes(frame.kind)));
+    return later.filter((frame) =>
+      frame.call ? frame.call === call : frame.at <= until && UNOWNED.includes(frame.kind),
+    );
   }
 
   /** Drops a tenth at a time, so that a flood does not pay for it on every frame. The newest frame always stays. */
   #trim(): void {
     let dropped = 0;
     for (const frame of this.#frames.slice(0, -1)) {
-      if (this.#frames.length - dropped <= LIMITS.trafficFrames * 0.9 && this.#length <= LIMITS.trafficBytes * 0.9) break;
+      if (this.#frames.length - dropped <= LIMITS.trafficFrames * 0.9 && this.#length <= LIMITS.trafficBytes * 0.9)
+        break;
       this.#length -= frame.length;
       dropped++;
     }

@@ -54,7 +54,9 @@ export type Entry = (Output | { t: 'sent'; tag?: string }) & { n: number; at: nu
 /** Bridge to client: `attached`, the log after the number asked for, `live`, then output as it comes. */
 export type Down =
   /** `sent` lines have reached the bridge; any later ones never will. Output before `first` is no longer kept. */
-  { t: 'attached'; channel: string; sent: number; first: number; at: number } | Entry | { t: 'live'; run: number; status?: Status };
+  | { t: 'attached'; channel: string; sent: number; first: number; at: number }
+  | Entry
+  | { t: 'live'; run: number; status?: Status };
 
 /** Client to bridge. */
 export type Up =

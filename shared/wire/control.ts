@@ -2,7 +2,11 @@
 // events in a file beside this one.
 // Every page socket offers the subprotocols `gangway` and `token.<TOKEN>`, so that no token stands in a URL.
 
+import type { AppsEvents, AppsRequests } from './apps.ts';
+import type { AuthorEvents, AuthorRequests } from './author.ts';
+import type { ChatEvents, ChatRequests } from './chat.ts';
 import type { ConfigEvents, ConfigRequests } from './config.ts';
+import type { LessonEvents, LessonRequests } from './lesson.ts';
 import type { RemoteEvents, RemoteRequests } from './remote.ts';
 import type { Person, RoomEvents, RoomRequests } from './room.ts';
 import type { ServerSummary } from './servers.ts';
@@ -19,9 +23,11 @@ export interface Session {
   scope: string;
 }
 
-export interface Requests extends ConfigRequests, RemoteRequests, RoomRequests {}
+export interface Requests
+  extends AppsRequests, AuthorRequests, ChatRequests, ConfigRequests, LessonRequests, RemoteRequests, RoomRequests {}
 
-export interface Events extends ConfigEvents, RemoteEvents, RoomEvents {
+export interface Events
+  extends AppsEvents, AuthorEvents, ChatEvents, ConfigEvents, LessonEvents, RemoteEvents, RoomEvents {
   /** First on every socket. */
   session: Session;
   servers: ServerSummary[];

@@ -11,10 +11,18 @@ export const ROOT = join(import.meta.dirname, '../..');
 export const GANGWAY = join(ROOT, 'dist/bridge/gangway.js');
 
 /** The words that start a server of test/fixtures/servers. */
-export const fixture = (name, ...args) => [process.execPath, join(ROOT, 'test/fixtures/servers', `${name}.mjs`), ...args];
+export const fixture = (name, ...args) => [
+  process.execPath,
+  join(ROOT, 'test/fixtures/servers', `${name}.mjs`),
+  ...args,
+];
 
 /** The words that start one of the MCP project's servers, such as `everything`. */
-export const official = (name, ...args) => [process.execPath, join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...args];
+export const official = (name, ...args) => [
+  process.execPath,
+  join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`),
+  ...args,
+];
 
 /** A config entry for those words. */
 export const entry = ([command, ...args], extra) => ({ command, args, ...extra });
@@ -71,8 +79,13 @@ export function gangway(args, { input = '', ...options } = {}) {
 
 /** Starts a bridge, on a free port unless `port` is given. Adds what it printed (`url`, `token`…), `origin` and `ws`. */
 export async function serve(args = [], { port = 0, ...options } = {}) {
-  const running = spawnGangway(['--no-open', '--json', ...(port === null ? [] : ['--port', String(port)]), ...args], options);
-  const early = running.exited.then(({ code, stderr }) => Promise.reject(new Error(`Gangway exited with ${code}: ${stderr}`)));
+  const running = spawnGangway(
+    ['--no-open', '--json', ...(port === null ? [] : ['--port', String(port)]), ...args],
+    options,
+  );
+  const early = running.exited.then(({ code, stderr }) =>
+    Promise.reject(new Error(`Gangway exited with ${code}: ${stderr}`)),
+  );
   const [line] = await Promise.race([once(createInterface(running.child.stdout), 'line'), early]);
   const ready = JSON.parse(line);
   const { origin } = new URL(ready.url);

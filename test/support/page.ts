@@ -12,7 +12,9 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 
 /** Opens a URL in a browser profile of its own. An uncaught error in the page fails the test. */
 export async function openPage(url, options = {}) {
-  const context = await (await (browser ??= launchChromium())).newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  const context = await (
+    await (browser ??= launchChromium())
+  ).newContext({ viewport: { width: 1440, height: 900 }, ...options });
   const errors = [];
   context.setDefaultTimeout(30_000);
   context.on('weberror', (error) => errors.push(error.error().stack));

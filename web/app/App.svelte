@@ -27,7 +27,9 @@
 {:else if bridge.status === 'signed-out'}
   <Standby title="This page needs a link">
     <Slot name="signedOut" props={{ link }} />
-    <p class="muted">If Gangway runs on your machine, open the link that it printed in the terminal. Each start has a new one.</p>
+    <p class="muted">
+      If Gangway runs on your machine, open the link that it printed in the terminal. Each start has a new one.
+    </p>
   </Standby>
 {:else if !hosted.open}
   {#if bridge.status === 'offline'}

@@ -10,15 +10,36 @@
   const open = $derived(tabs.find(({ name }) => name === route.drawer));
 </script>
 
-<section aria-label="Drawer" class:open class:tall>
+<section aria-label="Drawer" class={{ open, tall }}>
   <div class="tabs">
     {#each tabs as { name, label } (name)}
-      <button class="button quiet small" aria-expanded={name === open?.name} onclick={() => route.setDrawer(name === open?.name ? undefined : name)}>{label}</button>
+      <button
+        class="button quiet small"
+        aria-expanded={name === open?.name}
+        onclick={() => route.setDrawer(name === open?.name ? undefined : name)}
+      >
+        {label}
+      </button>
     {/each}
     <span class="grow"></span>
     {#if open}
-      <button class="button quiet small icon" aria-label="Taller" title="Taller" aria-pressed={tall} onclick={() => (tall = !tall)}><Maximize /></button>
-      <button class="button quiet small icon" aria-label="Close the drawer" title="Close" onclick={() => route.setDrawer(undefined)}><ChevronDown /></button>
+      <button
+        class="button quiet small icon"
+        aria-label="Taller"
+        title="Taller"
+        aria-pressed={tall}
+        onclick={() => (tall = !tall)}
+      >
+        <Maximize />
+      </button>
+      <button
+        class="button quiet small icon"
+        aria-label="Close the drawer"
+        title="Close"
+        onclick={() => route.setDrawer(undefined)}
+      >
+        <ChevronDown />
+      </button>
     {/if}
   </div>
   {#if open}<Load component={open.component} props={{}} />{/if}

@@ -27,7 +27,8 @@
   $effect(() => {
     if (!newest || untrack(() => (calls.all[0]?.startedAt ?? 0) < mountedAt)) return;
     const frame = requestAnimationFrame(() => {
-      const hidden = feed.getBoundingClientRect().top + 200 - (feed.closest('main')?.getBoundingClientRect().bottom ?? 0);
+      const hidden =
+        feed.getBoundingClientRect().top + 200 - (feed.closest('main')?.getBoundingClientRect().bottom ?? 0);
       if (hidden > 0) feed.closest('main')?.scrollBy({ top: hidden, behavior: 'smooth' });
     });
     return () => cancelAnimationFrame(frame);

@@ -24,8 +24,17 @@
 
 <div class="workspace">
   <header>
-    <button class="button quiet icon menu" aria-label="Show the servers" aria-expanded={treeOpen} onclick={() => (treeOpen = !treeOpen)}><Menu /></button>
-    <a class="brand" href={href('home')} aria-label="Gangway"><img src={logo} alt="" width="22" height="22" /><span>Gangway</span></a>
+    <button
+      class="button quiet icon menu"
+      aria-label="Show the servers"
+      aria-expanded={treeOpen}
+      onclick={() => (treeOpen = !treeOpen)}
+    >
+      <Menu />
+    </button>
+    <a class="brand" href={href('home')} aria-label="Gangway">
+      <img src={logo} alt="" width="22" height="22" /><span>Gangway</span>
+    </a>
     <span class="grow"></span>
     <Slot name="header" />
   </header>
@@ -35,7 +44,7 @@
     {/if}
     <Slot name="banner" />
   </div>
-  <div class="sidebar" class:open={treeOpen}><Slot name="sidebar" /></div>
+  <div class={['sidebar', { open: treeOpen }]}><Slot name="sidebar" /></div>
   <main bind:this={main}>
     <div class="column stack">
       {#if view}

@@ -9,7 +9,9 @@ import { storageKey } from '../state/storage.ts';
 import { attempt } from '../state/toasts.svelte.ts';
 import App from './App.svelte';
 
-features.push(...Object.values(import.meta.glob<Feature>('../features/*/feature.ts', { eager: true, import: 'feature' })));
+features.push(
+  ...Object.values(import.meta.glob<Feature>('../features/*/feature.ts', { eager: true, import: 'feature' })),
+);
 
 const link = takeLink();
 const isBare = (): boolean => viewNamed(route.view)?.layout === 'bare';
@@ -28,6 +30,9 @@ addEventListener('online', () => bridge.redial());
 addEventListener('offline', () => bridge.redial());
 // A link pasted over this page's address does not load it anew by itself. Nor does leaving a view that only looks on.
 addEventListener('hashchange', () => (/^#\w+=/.test(location.hash) || (startedBare && !isBare())) && location.reload());
-addEventListener('storage', ({ key }) => key === storageKey('token') && bridge.status !== 'online' && (hosted.taken = true));
+addEventListener(
+  'storage',
+  ({ key }) => key === storageKey('token') && bridge.status !== 'online' && (hosted.taken = true),
+);
 
 mount(App, { target: document.body, props: { link } });

@@ -24,7 +24,11 @@
   const hasResult = $derived(call.state === 'done' || call.failure?.code === 'tool');
   // A result is judged by the schema of its own time, which is known only until the tool changes.
   const current = $derived(own && method === 'tools/call' && call.startedAt > performance.timeOrigin);
-  const outputSchema = $derived(current && hasResult ? untrack(() => hosted.item(call.server, 'tool', call.name))?.definition.outputSchema : undefined);
+  const outputSchema = $derived(
+    current && hasResult
+      ? untrack(() => hosted.item(call.server, 'tool', call.name))?.definition.outputSchema
+      : undefined,
+  );
 
   async function fetchReply(): Promise<void> {
     fetched = (await attempt(history.get(call.id)))?.reply;
@@ -42,10 +46,15 @@
 {/if}
 
 {#if call.state === 'running'}
-  {@const { progress, task, waiting } = call}
+  {const { progress, task, waiting } = $derived(call)}
   {#if progress}
     <div class="row small muted">
-      <progress class="grow" aria-label="Progress" max={progress.total} value={progress.total ? progress.progress : undefined}></progress>
+      <progress
+        class="grow"
+        aria-label="Progress"
+        max={progress.total}
+        value={progress.total ? progress.progress : undefined}
+      ></progress>
       <span>{progress.progress}{progress.total ? ` of ${progress.total}` : ''}</span>
     </div>
     {#if progress.message}<p class="muted small ellipsis">{progress.message}</p>{/if}
@@ -63,10 +72,18 @@
 {:else if call.failure && !hasResult}
   <FailureNotice server={call.server} failure={call.failure} fixes={own} />
 {:else if hasResult && reply !== undefined}
-  <ResultView {method} {reply} name={call.name} {outputSchema} onresource={own ? (uri) => run(readCall(call.server, uri)) : undefined} />
+  <ResultView
+    {method}
+    {reply}
+    name={call.name}
+    {outputSchema}
+    onresource={own ? (uri) => run(readCall(call.server, uri)) : undefined}
+  />
 {:else if hasResult && call.replyLength}
   <div>
-    <button class="button small" disabled={!own} onclick={fetchReply}>Show the result ({formatSize(call.replyLength)})</button>
+    <button class="button small" disabled={!own} onclick={fetchReply}>
+      Show the result ({formatSize(call.replyLength)})
+    </button>
   </div>
 {:else if call.origin === 'server' && call.state === 'done'}
   <p class="muted">This question is settled.</p>

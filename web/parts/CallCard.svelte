@@ -41,7 +41,9 @@
     {#if call.origin !== 'user'}<span class="badge">{call.origin}</span>{/if}
     <span class="grow"></span>
     {#if call.durationMs !== undefined}<span class="muted small figure">{formatDuration(call.durationMs)}</span>{/if}
-    <a class="muted small figure time" href={actions ? undefined : href('call', call.id)}>{formatTime(call.startedAt)}</a>
+    <a class="muted small figure time" href={actions ? undefined : href('call', call.id)}>
+      {formatTime(call.startedAt)}
+    </a>
     <span class="actions">
       {#if actions}
         {@render actions()}
@@ -49,14 +51,36 @@
         {#if call.state === 'running'}
           <button class="button small" onclick={() => host.cancel(call.server, call.id)}>Cancel</button>
         {:else if call.origin !== 'server'}
-          {@const { server, method, params } = call}
-          <button class="button quiet small icon" aria-label="Repeat" title="Repeat" onclick={() => run({ server, method, params })}><RotateCw /></button>
+          {const { server, method, params } = $derived(call)}
+          <button
+            class="button quiet small icon"
+            aria-label="Repeat"
+            title="Repeat"
+            onclick={() => run({ server, method, params })}
+          >
+            <RotateCw />
+          </button>
           {#if kindOf(call) && call.method !== 'resources/read'}
-            <button class="button quiet small icon" aria-label="Edit and send again" title="Edit and send again" onclick={() => editCall(call)}><Pencil /></button>
+            <button
+              class="button quiet small icon"
+              aria-label="Edit and send again"
+              title="Edit and send again"
+              onclick={() => editCall(call)}
+            >
+              <Pencil />
+            </button>
           {/if}
         {/if}
         <Slot name="cardActions" props={{ call }} />
-        <button class="button quiet small icon" aria-label="Frames" title="Frames and stderr" aria-expanded={showFrames} onclick={() => (showFrames = !showFrames)}><Activity /></button>
+        <button
+          class="button quiet small icon"
+          aria-label="Frames"
+          title="Frames and stderr"
+          aria-expanded={showFrames}
+          onclick={() => (showFrames = !showFrames)}
+        >
+          <Activity />
+        </button>
       {/if}
     </span>
   </header>

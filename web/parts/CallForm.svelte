@@ -50,14 +50,19 @@
   /** Picking a tool leads straight to typing, except where that would raise a phone's keyboard. */
   function focusFirst(form: HTMLFormElement): void {
     if (!matchMedia('(pointer: fine)').matches || document.activeElement?.matches('input, textarea')) return;
-    const first = form.querySelector<HTMLElement>('input, textarea, select') ?? form.querySelector<HTMLElement>('[type=submit]');
+    const first =
+      form.querySelector<HTMLElement>('input, textarea, select') ?? form.querySelector<HTMLElement>('[type=submit]');
     first?.focus({ preventScroll: true });
   }
 </script>
 
 <form class="panel stack" novalidate onsubmit={submit} {@attach focusFirst}>
   {#key resets}
-    <SchemaForm {schema} bind:text={() => args, setArgs} suggest={suggest && ((name, typed) => suggest(name, typed, args))} />
+    <SchemaForm
+      {schema}
+      bind:text={() => args, setArgs}
+      suggest={suggest && ((name, typed) => suggest(name, typed, args))}
+    />
   {/key}
   <div class="row">
     <button type="submit" class="button primary"><Play />Run</button>

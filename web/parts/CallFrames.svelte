@@ -15,7 +15,11 @@
 <div class="frames">
   {#if feed.frames.length === SHOWN}<p class="muted small">The last {SHOWN} frames. The traffic drawer has all.</p>{/if}
   {#each feed.frames as frame (frame.id)}
-    <FrameRow {frame} selected={frame.id === selected} onselect={() => (selected = selected === frame.id ? undefined : frame.id)} />
+    <FrameRow
+      {frame}
+      selected={frame.id === selected}
+      onselect={() => (selected = selected === frame.id ? undefined : frame.id)}
+    />
     {#if frame.id === selected}<div class="detail"><FrameDetail id={frame.id} /></div>{/if}
   {:else}
     {#if feed.loaded}<p class="muted small">The frames of this call are no longer kept.</p>{/if}

@@ -15,7 +15,8 @@
 
   let view = $state<'Tree' | 'Raw'>('Tree');
   const wanted = $derived(id);
-  const isJson = ({ kind, text }: Frame): boolean => !['stderr', 'noise', 'event'].includes(kind) && text[0] === '{' && text.length < 8 * MIB;
+  const isJson = ({ kind, text }: Frame): boolean =>
+    !['stderr', 'noise', 'event'].includes(kind) && text[0] === '{' && text.length < 8 * MIB;
 </script>
 
 {#await traffic.exchange(wanted) then frames}
@@ -29,7 +30,9 @@
           <CopyButton label="Copy frame" text={() => frame.text} />
         </div>
         {#if frame.kind === 'noise'}<p class="notice warn">{NOISE_ADVICE}</p>{/if}
-        {#if view === 'Tree' && isJson(frame)}<JsonTree value={parseJson(frame.text)} />{:else}<LongText text={frame.text} />{/if}
+        {#if view === 'Tree' && isJson(frame)}<JsonTree value={parseJson(frame.text)} />{:else}<LongText
+            text={frame.text}
+          />{/if}
       </div>
     {:else}
       <p class="muted">This frame is no longer kept.</p>

@@ -20,7 +20,9 @@
 <button class={['mono', frame.kind, { paired }]} aria-pressed={selected} onclick={onselect}>
   <span class="muted time">{formatTime(frame.at)}.{String(Math.floor(frame.at) % 1000).padStart(3, '0')}</span>
   {#if showServer}<span class="muted ellipsis server">{frame.server}</span>{/if}
-  <span class="arrow" title={frame.direction === 'out' ? 'To the server' : 'From the server'}>{wire ? (frame.direction === 'out' ? '→' : '←') : ''}</span>
+  <span class="arrow" title={frame.direction === 'out' ? 'To the server' : 'From the server'}>
+    {wire ? (frame.direction === 'out' ? '→' : '←') : ''}
+  </span>
   <span class="ellipsis title">{frame.title}</span>
   <span class={['grow ellipsis', wire && 'muted']}>{printable(frame.summary ?? frame.text)}</span>
   {#if frame.durationMs !== undefined}<span class="muted">{formatDuration(frame.durationMs)}</span>{/if}

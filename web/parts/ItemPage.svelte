@@ -44,7 +44,13 @@
         {#if titleOf(item) && titleOf(item) !== name}<span class="muted">{titleOf(item)}</span>{/if}
         {@render badges?.(item)}
         <span class="grow"></span>
-        <button class="button quiet small" aria-expanded={showDefinition} onclick={() => (showDefinition = !showDefinition)}>Definition</button>
+        <button
+          class="button quiet small"
+          aria-expanded={showDefinition}
+          onclick={() => (showDefinition = !showDefinition)}
+        >
+          Definition
+        </button>
       {/if}
     </div>
     {#if description}

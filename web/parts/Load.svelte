@@ -1,10 +1,11 @@
 <!-- A component that may have to be fetched first. -->
 <script lang="ts" generics="Props extends object">
-  import type { Loadable } from '../state/features.ts';
+  import type { Component } from 'svelte';
+  import type { Lazy, Loadable } from '../state/features.ts';
 
   let { component, props }: { component: Loadable<Props>; props: Props } = $props();
 
-  const source = $derived(component);
+  const source = $derived(component as Component<Props> | Lazy<Props>);
   const found = $derived.by(() => {
     const wanted = source;
     if (typeof wanted === 'function') return wanted;

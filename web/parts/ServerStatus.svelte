@@ -23,7 +23,9 @@
   <p class="notice" role="status">{phase.waiting}…</p>
 {:else if phase.is === 'stopped' || (phase.is === 'failed' && brief)}
   <div class={['notice row', phase.is === 'failed' && 'warn']} role="status">
-    <span class="grow">{server} has {phase.is === 'failed' ? 'ended' : 'been stopped'}. The next call starts it again.</span>
+    <span class="grow">
+      {server} has {phase.is === 'failed' ? 'ended' : 'been stopped'}. The next call starts it again.
+    </span>
     {@render restart('Start now')}
   </div>
 {:else if phase.is === 'failed'}

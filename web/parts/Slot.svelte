@@ -5,7 +5,9 @@
 
   let { name, props = {} as Slots[Name] }: { name: Name; props?: Slots[Name] } = $props();
 
-  const all = $derived((features.flatMap<unknown>(({ slots }) => slots?.[name] ?? []) as Contribution<Slots[Name]>[]).sort(byOrder));
+  const all = $derived(
+    (features.flatMap<unknown>(({ slots }) => slots?.[name] ?? []) as Contribution<Slots[Name]>[]).sort(byOrder),
+  );
 </script>
 
 {#each all as contribution (contribution)}

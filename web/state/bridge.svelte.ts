@@ -1,12 +1,21 @@
 import { GangwayError } from '../../shared/errors.ts';
 import { CLOSE } from '../../shared/wire/channel.ts';
-import { BEAT_MS, type ControlDown, type Events, type Method, type Params, type Result, type Session } from '../../shared/wire/control.ts';
+import {
+  BEAT_MS,
+  type ControlDown,
+  type Events,
+  type Method,
+  type Params,
+  type Result,
+  type Session,
+} from '../../shared/wire/control.ts';
 import { RediallingSocket } from '../sockets/redialling-socket.ts';
 import { api, token } from './credentials.ts';
 
 type Listener = (data: never) => void;
 
-const offline = (): GangwayError => new GangwayError('offline', 'The bridge cannot be reached. Try again when it is back.');
+const offline = (): GangwayError =>
+  new GangwayError('offline', 'The bridge cannot be reached. Try again when it is back.');
 
 /** The page's end of the control socket. */
 class Bridge {

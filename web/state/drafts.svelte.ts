@@ -23,7 +23,11 @@ export function setDraft(server: string, kind: Kind, name: string, text: string 
   if (!remember(key, text)) toast('This draft cannot be saved in the browser, and will be gone after a reload.');
 }
 
-const KIND_OF_METHOD: Record<string, Kind> = { 'tools/call': 'tool', 'prompts/get': 'prompt', 'resources/read': 'resource' };
+const KIND_OF_METHOD: Record<string, Kind> = {
+  'tools/call': 'tool',
+  'prompts/get': 'prompt',
+  'resources/read': 'resource',
+};
 
 export const kindOf = ({ method }: CallRequest): Kind | undefined => KIND_OF_METHOD[method];
 

@@ -6,8 +6,8 @@ import type { Call } from '../../shared/calls/call.ts';
 import type { Item, Kind } from '../../shared/catalog/catalog.ts';
 import type { Failure } from '../../shared/connection/failure.ts';
 
-/** A component, or the way to fetch one. */
-export type Loadable<Props extends object> = Component<Props> | Lazy<Props>;
+/** A component, or the way to fetch one. It need not take the props that it is offered. */
+export type Loadable<Props extends object> = Component<Props> | Lazy<Props> | Component<None> | Lazy<None>;
 
 export interface Lazy<Props extends object> {
   load: () => Promise<{ default: Component<Props> }>;

@@ -87,7 +87,8 @@ class Hosted {
     calls.merge(events.flatMap((event) => (event.type === 'call' ? [event.call] : [])));
     for (const event of events) {
       if (event.type === 'state') this.#states.set(event.server, event.state);
-      else if (event.type === 'list') this.#catalogs.set(event.server, { ...this.catalog(event.server), [event.kind]: event.listing });
+      else if (event.type === 'list')
+        this.#catalogs.set(event.server, { ...this.catalog(event.server), [event.kind]: event.listing });
       else if (event.type === 'traffic') this.trafficTick++;
       else if (event.type === 'storage') toast(event.message);
       else if (event.type === 'taken') this.taken = true;

@@ -26,7 +26,8 @@ export function searchKind(server: string, items: Item[], query: string): Item[]
   for (const item of items) {
     const names = `${item.key} ${labelOf(item)}`;
     if (matches(names)) named.push(item);
-    else if (matches(`${server} ${names} ${titleOf(item) ?? ''} ${asString(item.definition.description) ?? ''}`)) described.push(item);
+    else if (matches(`${server} ${names} ${titleOf(item) ?? ''} ${asString(item.definition.description) ?? ''}`))
+      described.push(item);
   }
   return [...named.sort((a, b) => labelOf(a).length - labelOf(b).length), ...described];
 }

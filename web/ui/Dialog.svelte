@@ -20,7 +20,7 @@
   }
 </script>
 
-<dialog aria-label={title} closedby="any" class:bare style:width {onclose} {@attach open}>
+<dialog aria-label={title} closedby="any" class={{ bare }} style:width {onclose} {@attach open}>
   {#if bare}
     {@render children()}
   {:else}

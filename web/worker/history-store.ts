@@ -113,13 +113,19 @@ export class HistoryStore implements Store {
   async get(id: string): Promise<Call | undefined> {
     const database = await this.#database;
     const call = await database.get('calls', [this.#scope, id]);
-    return call?.replyLength && !call.reply ? { ...call, reply: await database.get('replies', [this.#scope, id]) } : call;
+    return call?.replyLength && !call.reply
+      ? { ...call, reply: await database.get('replies', [this.#scope, id]) }
+      : call;
   }
 
   async clear(): Promise<void> {
     const database = await this.#database;
     const range = this.#range();
-    await Promise.all([database.delete('calls', range), database.delete('replies', range), database.delete('totals', this.#scope)]);
+    await Promise.all([
+      database.delete('calls', range),
+      database.delete('replies', range),
+      database.delete('totals', this.#scope),
+    ]);
   }
 
   #range(from = '', before = '\uffff'): IDBKeyRange {

@@ -51,7 +51,13 @@
     <Slot name="feedActions" />
     <button class="button quiet small" onclick={() => (clearing = true)}>Clear</button>
   </header>
-  <input type="search" aria-label="Search the history" placeholder="Search names, arguments and results" bind:value={search} oninput={() => (pages = [])} />
+  <input
+    type="search"
+    aria-label="Search the history"
+    placeholder="Search names, arguments and results"
+    bind:value={search}
+    oninput={() => (pages = [])}
+  />
   {#each found?.slice(0, PAGE) ?? [] as call (call.id)}
     <CallCard {call} />
   {:else}
@@ -60,7 +66,7 @@
   <div class="row">
     {#if pages.length}<button class="button" onclick={() => turnTo(pages.slice(0, -1))}>Newer</button>{/if}
     {#if found && found.length > PAGE}
-      {@const last = found[PAGE - 1]?.id ?? ''}
+      {const last = $derived(found[PAGE - 1]?.id ?? '')}
       <button class="button" onclick={() => turnTo([...pages, last])}>Older</button>
     {/if}
   </div>

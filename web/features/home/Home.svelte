@@ -30,7 +30,9 @@
             {#if origin === 'example'}<span class="badge">example</span>{/if}
             <span class="grow"></span>
             <span class="muted small">{offers(name)}</span>
-            {#if hosted.state(name).session?.protocolVersion}<span class="badge wide">{hosted.state(name).session?.protocolVersion}</span>{/if}
+            {#if hosted.state(name).session?.protocolVersion}<span class="badge wide">
+                {hosted.state(name).session?.protocolVersion}
+              </span>{/if}
           </div>
           <ServerStatus server={name} />
         </div>

@@ -18,14 +18,17 @@
 
   const entries: (Command & { kind?: Kind })[] = $derived.by(() => {
     const matches = matcher(query);
-    const commands = features.flatMap((feature) => feature.commands?.() ?? []).filter(({ title, hint = '' }) => matches(`${title} ${hint}`));
+    const commands = features
+      .flatMap((feature) => feature.commands?.() ?? [])
+      .filter(({ title, hint = '' }) => matches(`${title} ${hint}`));
     const items = hosted.servers.flatMap(({ name }) =>
       searchCatalog(name, hosted.catalog(name), query)
         .slice(0, SHOWN)
         .map(({ kind, item }) => ({ kind, title: labelOf(item), hint: name, run: () => go(kind, name, item.key) })),
     );
     const wanted = query.trim().toLowerCase();
-    const rank = ({ title }: Command): number => (title.toLowerCase() === wanted ? 0 : title.toLowerCase().startsWith(wanted) ? 1 : matches(title) ? 2 : 3);
+    const rank = ({ title }: Command): number =>
+      title.toLowerCase() === wanted ? 0 : title.toLowerCase().startsWith(wanted) ? 1 : matches(title) ? 2 : 3;
     return [...items, ...commands].sort((a, b) => rank(a) - rank(b)).slice(0, SHOWN);
   });
 
@@ -63,7 +66,14 @@
   />
   <div id="palette" role="listbox" aria-label="Matches" tabindex="0" hidden={!entries.length} {onkeydown}>
     {#each entries as entry, at (at)}
-      <button id="palette-{at}" role="option" tabindex="-1" aria-selected={at === chosen} onclick={() => choose(entry)} onpointermove={() => (chosen = at)}>
+      <button
+        id="palette-{at}"
+        role="option"
+        tabindex="-1"
+        aria-selected={at === chosen}
+        onclick={() => choose(entry)}
+        onpointermove={() => (chosen = at)}
+      >
         {#if entry.kind}<KindIcon kind={entry.kind} />{:else}<ArrowRight />{/if}
         <span class={['grow ellipsis title', entry.kind && 'mono']}>{entry.title}</span>
         <span class="small">{entry.hint}</span>

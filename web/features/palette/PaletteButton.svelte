@@ -13,7 +13,12 @@
 
 <svelte:window {onkeydown} />
 
-<button class="button quiet" aria-label="Go to anything" aria-keyshortcuts="Control+K Meta+K" onclick={() => (open = true)}>
+<button
+  class="button quiet"
+  aria-label="Go to anything"
+  aria-keyshortcuts="Control+K Meta+K"
+  onclick={() => (open = true)}
+>
   <Search /><span>Go to anything</span><kbd>{navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl'} K</kbd>
 </button>
 {#if open}<Palette onclose={() => (open = false)} />{/if}

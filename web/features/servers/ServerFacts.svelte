@@ -19,7 +19,9 @@
     Protocol: session.protocolVersion ?? 'JSON-RPC with no handshake',
     Transport: `${hosted.summary(server)?.transport ?? ''}${pid ? `, process ${pid}` : ''}`,
     Offers: lists.flatMap(({ kind, items }) => (items.length ? formatCount(items.length, kind) : [])).join(', '),
-    'Cache hints': lists.flatMap(({ kind, cache }) => (cache?.ttlMs ? `${kind}s ${formatDuration(cache.ttlMs)} (${cache.scope})` : [])).join(', '),
+    'Cache hints': lists
+      .flatMap(({ kind, cache }) => (cache?.ttlMs ? `${kind}s ${formatDuration(cache.ttlMs)} (${cache.scope})` : []))
+      .join(', '),
   });
   const capabilities = $derived(
     Object.entries(session.capabilities).map(([name, options]) => {
@@ -31,16 +33,23 @@
 
 <dl class="panel">
   {#each Object.entries(facts) as [term, text] (term)}
-    {#if text}<dt class="muted">{term}</dt><dd>{text}</dd>{/if}
+    {#if text}<dt class="muted">{term}</dt>
+      <dd>{text}</dd>{/if}
   {/each}
   {#if capabilities.length}
     <dt class="muted">Capabilities</dt>
-    <dd class="row">{#each capabilities as text (text)}<span class="badge">{text}</span>{/each}</dd>
+    <dd class="row">
+      {#each capabilities as text (text)}<span class="badge">{text}</span>{/each}
+    </dd>
   {/if}
   {#if session.capabilities.logging}
     <dt class="muted"><label for="log-level">Log level</label></dt>
     <dd>
-      <select id="log-level" value={logLevel ?? (session.era === 'modern' ? 'debug' : '')} onchange={({ currentTarget }) => attempt(host.setLogLevel(server, currentTarget.value))}>
+      <select
+        id="log-level"
+        value={logLevel ?? (session.era === 'modern' ? 'debug' : '')}
+        onchange={({ currentTarget }) => attempt(host.setLogLevel(server, currentTarget.value))}
+      >
         {#if !logLevel && session.era !== 'modern'}<option value="">the server’s own</option>{/if}
         {#each LEVELS as level (level)}<option>{level}</option>{/each}
       </select>

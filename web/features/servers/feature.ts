@@ -7,7 +7,12 @@ export const feature: Feature = {
   commands: () =>
     hosted.servers.flatMap(({ name, disabled }) => [
       { title: name, hint: 'server', run: () => go('server', name) },
-      ...(disabled ? [] : [{ title: `Restart ${name}`, run: () => host.restart(name) }, { title: `Stop ${name}`, run: () => host.stop(name) }]),
+      ...(disabled
+        ? []
+        : [
+            { title: `Restart ${name}`, run: () => host.restart(name) },
+            { title: `Stop ${name}`, run: () => host.stop(name) },
+          ]),
     ]),
   start() {
     addEventListener('focus', () => {

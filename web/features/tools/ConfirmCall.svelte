@@ -6,7 +6,7 @@
 </script>
 
 {#if confirmation.pending}
-  {@const { call, answer } = confirmation.pending}
+  {const { call, answer } = $derived(confirmation.pending)}
   <Confirm title="Call {call.name}?" action="Call it" onconfirm={() => answer(true)} onclose={() => answer(false)}>
     <p>{call.server} marks this tool as destructive: it may delete or overwrite something.</p>
     <div class="code-block"><LongText text={argumentsOf(call)} /></div>

@@ -17,6 +17,12 @@
     {#if asObject(item.definition.annotations).readOnlyHint === true}<span class="badge">read-only</span>{/if}
   {/snippet}
   {#snippet children(item)}
-    <CallForm {server} kind="tool" {item} schema={item.definition.inputSchema} onrun={(args) => run(toolCall(server, name, args))} />
+    <CallForm
+      {server}
+      kind="tool"
+      {item}
+      schema={item.definition.inputSchema}
+      onrun={(args) => run(toolCall(server, name, args))}
+    />
   {/snippet}
 </ItemPage>

@@ -58,7 +58,9 @@
   {#if selected}
     <aside aria-label="Selected frame">
       <FrameDetail id={selected} />
-      <button class="button quiet small icon" aria-label="Close the frame" onclick={() => (selected = undefined)}><X /></button>
+      <button class="button quiet small icon" aria-label="Close the frame" onclick={() => (selected = undefined)}>
+        <X />
+      </button>
     </aside>
   {/if}
 </div>

@@ -61,11 +61,26 @@
 
 <!-- svelte-ignore a11y_no_noninteractive_element_interactions -->
 <nav aria-label="Servers" bind:this={nav} {onkeydown}>
-  <input type="search" aria-label="Filter" placeholder="Filter" autocomplete="off" spellcheck="false" bind:value={query} oninput={() => list?.reveal((stop = 0))} />
+  <input
+    type="search"
+    aria-label="Filter"
+    placeholder="Filter"
+    autocomplete="off"
+    spellcheck="false"
+    bind:value={query}
+    oninput={() => list?.reveal((stop = 0))}
+  />
   {#if !rows.length}<p class="muted">{query ? 'Nothing matches.' : 'No servers yet.'}</p>{/if}
   <FixedRows bind:this={list} {rows} {height} key={keyOf}>
     {#snippet row(one, index)}
-      <TreeRow row={one} {index} {height} current={isCurrent(one)} stop={index === Math.min(stop, rows.length - 1)} ontoggle={() => toggle(one)} />
+      <TreeRow
+        row={one}
+        {index}
+        {height}
+        current={isCurrent(one)}
+        stop={index === Math.min(stop, rows.length - 1)}
+        ontoggle={() => toggle(one)}
+      />
     {/snippet}
   </FixedRows>
 </nav>

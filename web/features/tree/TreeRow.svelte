@@ -25,10 +25,20 @@
   {#if row.is === 'item'}
     <a href={href(row.kind, row.server, row.item.key)} title={row.item.key} {...link}>
       <span class="mono ellipsis">{labelOf(row.item)}</span>
-      {#if row.item.flags}<span class="flag" role="img" aria-label="has a warning" title={row.item.flags.join(' ')}><TriangleAlert /></span>{/if}
+      {#if row.item.flags}<span class="flag" role="img" aria-label="has a warning" title={row.item.flags.join(' ')}>
+          <TriangleAlert />
+        </span>{/if}
     </a>
   {:else if row.is === 'server'}
-    <button class="fold" tabindex="-1" aria-label="{row.open ? 'Fold' : 'Unfold'} {row.server}" aria-expanded={row.open} onclick={ontoggle}><ChevronRight /></button>
+    <button
+      class="fold"
+      tabindex="-1"
+      aria-label="{row.open ? 'Fold' : 'Unfold'} {row.server}"
+      aria-expanded={row.open}
+      onclick={ontoggle}
+    >
+      <ChevronRight />
+    </button>
     <a href={href('server', row.server)} {...link}>
       <span class="grow ellipsis">{row.server}</span>
       <StatusDot server={row.server} />
@@ -38,7 +48,9 @@
       <ChevronRight /><span class="grow">{row.kind}s</span>{row.count}
     </button>
   {:else}
-    <a class="small" href={href('server', row.server)} title={row.text} {...focusable}><span class="muted ellipsis">{row.text}</span></a>
+    <a class="small" href={href('server', row.server)} title={row.text} {...focusable}>
+      <span class="muted ellipsis">{row.text}</span>
+    </a>
   {/if}
 </div>
 

@@ -27,7 +27,10 @@ export function treeRows(query: string, folded: ReadonlySet<string>): Row[] {
   return hosted.servers.flatMap(({ name: server }): Row[] => {
     const head: Row = { is: 'server', server, open: false };
     if (hosted.state(server).phase.is === 'idle' || !isOpen(head)) return [head];
-    const lists = ALL_KINDS.map((kind) => ({ kind, items: searchKind(server, hosted.catalog(server)[kind]?.items ?? [], query) }));
+    const lists = ALL_KINDS.map((kind) => ({
+      kind,
+      items: searchKind(server, hosted.catalog(server)[kind]?.items ?? [], query),
+    }));
     const body = lists.flatMap(({ kind, items }): Row[] => {
       const rows = (): Row[] => items.map((item) => ({ is: 'item', server, kind, item }));
       // Tools stand right under their server.
@@ -36,6 +39,11 @@ export function treeRows(query: string, folded: ReadonlySet<string>): Row[] {
       return isOpen(group) ? [{ ...group, open: true }, ...rows()] : [group];
     });
     if (body.length) return [{ ...head, open: true }, ...body];
-    return query ? [] : [{ ...head, open: true }, { is: 'note', server, text: noteFor(server) ?? '' }];
+    return query
+      ? []
+      : [
+          { ...head, open: true },
+          { is: 'note', server, text: noteFor(server) ?? '' },
+        ];
   });
 }

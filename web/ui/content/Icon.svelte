@@ -4,7 +4,11 @@
 
   let { icons }: { icons: Json | undefined } = $props();
 
-  const src = $derived(asArray(icons).map((icon) => asString(asObject(icon).src)).find((url) => url?.startsWith('data:image/')));
+  const src = $derived(
+    asArray(icons)
+      .map((icon) => asString(asObject(icon).src))
+      .find((url) => url?.startsWith('data:image/')),
+  );
 </script>
 
 {#if src}<img {src} alt="" width="24" height="24" />{/if}

@@ -1,0 +1,3 @@
+import type { Bridge } from '../http/bridge.ts';
+
+export function serveChat(_bridge: Bridge, _options: object): void {}

@@ -1,0 +1,2 @@
+export type AppsRequests = object;
+export type AppsEvents = object;

@@ -1,0 +1,2 @@
+export type AuthorRequests = object;
+export type AuthorEvents = object;

@@ -1,0 +1,2 @@
+export type ChatRequests = object;
+export type ChatEvents = object;

@@ -1,0 +1,2 @@
+export type LessonRequests = object;
+export type LessonEvents = object;
