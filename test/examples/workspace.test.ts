@@ -1,9 +1,9 @@
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { scratch } from '../support/gangway.js';
 import { built, startExample, textOf } from './clients.ts';
 
 const WELCOME = readFileSync(join(import.meta.dirname, '../../examples/workspace/sample/welcome.txt'), 'utf8');
@@ -11,12 +11,6 @@ const SAMPLE = [
   { name: 'code_example.py', type: 'file' },
   { name: 'welcome.txt', type: 'file' },
 ];
-
-function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), 'gangway-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 async function open(...args: string[]) {
   const client = new Client({ name: 'test', version: '1.0.0' });
