@@ -20,6 +20,7 @@ export const LIMITS = {
   detachedMs: 15 * 60_000,
   /** Output that a reader has not confirmed. Past it, the server is paused. */
   windowBytes: 8 * MIB,
+  guestWindowBytes: 512 * KIB,
   /** Confirmed traffic that a channel keeps, to fill the traffic drawer after a reload. */
   backlogBytes: 2 * MIB,
   guestBacklogBytes: 64 * KIB,

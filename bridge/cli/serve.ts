@@ -1,21 +1,26 @@
-import { createServer } from 'node:http';
-import { isIPv6 } from 'node:net';
+import type { Server } from 'node:http';
 import { join } from 'node:path';
 import { printable } from '../../shared/content/printable.ts';
+import { GangwayError } from '../../shared/errors.ts';
+import type { Person } from '../../shared/wire/room.ts';
 import { OwnerCredentials } from '../access/credentials.ts';
 import { Gate } from '../access/gate.ts';
 import type { Bridge } from '../http/bridge.ts';
 import { Control } from '../http/control.ts';
 import { addCoreRoutes } from '../http/core-routes.ts';
+import { Doors, isWildcard, siteUrl, type Site } from '../http/doors.ts';
 import { listen } from '../http/listen.ts';
 import { pageRoute } from '../http/page.ts';
 import { Router } from '../http/router.ts';
 import { Channels } from '../relay/channels.ts';
-import { runUntilSignal } from './exit.ts';
+import { serveRoom } from '../room/requests.ts';
+import { Room } from '../room/room.ts';
+import { beforeExit, runUntilSignal } from './exit.ts';
+import { guestLink, openRoom, printInvitation, serverMaker, warmSeats, type ShareOptions } from './sharing.ts';
 import { serveFeatures } from './serve-features.ts';
 import { DIST, loadServers, type SourceOptions } from './sources.ts';
 
-export interface ServeOptions extends SourceOptions {
+export interface ServeOptions extends SourceOptions, ShareOptions {
   port?: number;
   host?: string;
   open: boolean;
@@ -32,32 +37,49 @@ async function openBrowser(url: string): Promise<void> {
 
 /** Puts the bridge together, and serves until a signal comes. */
 export async function serve(options: ServeOptions): Promise<void> {
+  const { share, seats, publicUrl } = options;
+  if (seats && !share) throw new GangwayError('usage', '--seats starts processes for guests, so it needs --share.');
   const { registry, launcher } = loadServers(options);
   const owner = new OwnerCredentials();
-  const gate = new Gate((token) => owner.identify(token));
-  const router = new Router(gate);
-  const server = createServer();
-  router.serve(server);
+  const gate = new Gate((token, outside): Person | undefined => owner.identify(token) ?? room.identify(token, outside));
+  const router = new Router(gate, publicUrl && new URL(publicUrl).pathname);
+  const newServer = await serverMaker(options);
+  const createServer = (): Server => router.serve(newServer());
 
   const host = options.host ?? '127.0.0.1';
-  const port = await listen(server, host, options.port, registry.key);
-  const shown = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : isIPv6(host) ? `[${host}]` : host;
-  for (const name of [shown, 'localhost', '127.0.0.1', '[::1]']) gate.allow(`http://${name}:${port}`);
-  const url = `http://${shown}:${port}/`;
+  const port = await listen(createServer(), host, options.port, registry.key);
+  const site: Site = { scheme: options.cert ? 'https' : 'http', host: options.host, port, publicUrl, createServer };
+  const url = siteUrl(site, isWildcard(host) ? '127.0.0.1' : host);
+  for (const each of [url, ...['localhost', '127.0.0.1', '::1'].map((name) => siteUrl(site, name))]) gate.allow(each);
+  if (publicUrl) {
+    gate.allow(publicUrl);
+    gate.allowHost(new URL(publicUrl).hostname);
+  }
 
   const bridge: Bridge = { registry, launcher, channels: new Channels(), control: new Control(), router, gate, url };
-  addCoreRoutes(bridge, owner, (name, person) => launcher.source(name, person));
+  const room = new Room(bridge, new Doors(site, gate), owner.token);
+  beforeExit(() => room.save());
+  addCoreRoutes(bridge, owner, (name, person) => room.source(name, person));
+  serveRoom(bridge, room);
+  // Before anything is awaited, or a guest who dials during a restart would be told that their token is wrong.
+  const open = share ? await openRoom(room, registry.names(), options) : undefined;
   await serveFeatures(bridge, options);
   router.routes.push(pageRoute(join(DIST, 'web')));
   runUntilSignal();
 
   const link = `${url}#token=${owner.token}`;
-  if (options.json) console.log(JSON.stringify({ url: link, token: owner.token }));
-  else {
+
+  const warming = seats && warmSeats(room, seats);
+  if (options.json) {
+    await warming;
+    const guests = open && { guestUrl: guestLink(open), guestToken: open.invitations.guest };
+    console.log(JSON.stringify({ url: link, token: owner.token, ...guests }));
+  } else {
     console.log(`Gangway is ready: ${link}`);
     console.error(
       printable(`Servers: ${registry.names().join(', ')}. Keep the link to yourself. Ctrl-C stops everything.`),
     );
+    if (open) await printInvitation(open);
   }
   if (options.open) void openBrowser(`${url}#code=${owner.issueCode()}`);
 }

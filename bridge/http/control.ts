@@ -27,11 +27,15 @@ type Handler<M extends Method> = (params: Params<M>, peer: Peer) => Result<M> | 
 /** The bridge's end of the control sockets. A request is refused unless its handler names the caller's role. */
 export class Control {
   readonly handlers = new Map<string, { roles: readonly Role[]; handle: (params: never, peer: Peer) => unknown }>();
-  readonly #peers = new Map<Peer, (text: string) => void>();
+  readonly #peers = new Map<Peer, (text: Buffer | string) => void>();
   readonly #greeters: ((peer: Peer) => void)[] = [];
 
   get peers(): Peer[] {
     return [...this.#peers.keys()];
+  }
+
+  has(role: Role): boolean {
+    return this.peers.some(({ person }) => person.role === role);
   }
 
   handle<M extends Method>(method: M, roles: readonly Role[], handle: Handler<M>): void {
@@ -44,15 +48,16 @@ export class Control {
   }
 
   emit<E extends keyof Events>(event: E, data: Events[E], roles: readonly Role[]): void {
-    const text = JSON.stringify({ event, data });
+    // Encoded once, however many it goes to.
+    const text = Buffer.from(JSON.stringify({ event, data }));
     for (const [peer, write] of this.#peers) if (roles.includes(peer.person.role)) write(text);
   }
 
   serve(socket: WebSocket, person: Person): void {
     const closed = new AbortController();
     // A page that reads nothing is dropped. It is told the whole state again when it comes back.
-    const write = (text: string): void =>
-      socket.bufferedAmount > LIMITS.windowBytes ? socket.terminate() : socket.send(text);
+    const write = (text: Buffer | string): void =>
+      socket.bufferedAmount > LIMITS.windowBytes ? socket.terminate() : socket.send(text, { binary: false });
     const send = (message: ControlDown): void => write(JSON.stringify(message));
     const peer: Peer = {
       person,

@@ -1,12 +1,20 @@
 import { GangwayError } from '../../shared/errors.ts';
 import { SUBPROTOCOL } from '../../shared/wire/control.ts';
-import type { Person } from '../../shared/wire/room.ts';
+import type { Person, Role } from '../../shared/wire/room.ts';
+import type { ServerSummary } from '../../shared/wire/servers.ts';
 import type { OwnerCredentials } from '../access/credentials.ts';
 import { EVERYONE } from '../access/gate.ts';
+import type { ServerRegistry } from '../config/registry.ts';
 import { servePlain } from '../relay/plain-socket.ts';
 import type { OpenSource } from '../relay/source.ts';
 import type { Bridge } from './bridge.ts';
 import { readJson, type Upgrade } from './router.ts';
+
+/** Roots are paths on the owner's machine, and the bridge answers for guests when a server asks. */
+export function serversFor(registry: ServerRegistry, role: Role): ServerSummary[] {
+  if (role === 'owner') return registry.summaries(true);
+  return role === 'guest' ? registry.summaries(false).map((server) => ({ ...server, roots: [] })) : [];
+}
 
 /** Signing in, the list of servers, and the three kinds of socket. */
 export function addCoreRoutes(
@@ -20,7 +28,7 @@ export function addCoreRoutes(
   }
 
   function source({ rest: server, person }: Upgrade): OpenSource {
-    if (usable(server)) return sourceFor(server, person);
+    if (usable(server)) return (events) => sourceFor(server, person)(events);
     throw new GangwayError('not-found', `There is no server named "${server}", or it is disabled.`);
   }
 
@@ -71,12 +79,11 @@ export function addCoreRoutes(
 
   control.onOpen(({ person, emit }) => {
     emit('session', { person, scope: `${registry.key}:${person.id}` });
-    emit('servers', person.role === 'viewer' ? [] : registry.summaries(person.role === 'owner'));
+    emit('servers', serversFor(registry, person.role));
   });
 
   registry.onChange((changed) => {
-    control.emit('servers', registry.summaries(true), ['owner']);
-    control.emit('servers', registry.summaries(false), ['guest']);
+    for (const role of ['owner', 'guest'] as const) control.emit('servers', serversFor(registry, role), [role]);
     for (const name of changed) {
       if (usable(name)) channels.restart(({ server }) => server === name);
       else void channels.close(({ server }) => server === name);

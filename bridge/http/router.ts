@@ -41,7 +41,14 @@ export interface SocketRoute {
 }
 
 const HEADERS = new Map(Object.entries({ 'X-Content-Type-Options': 'nosniff', 'Referrer-Policy': 'no-referrer' }));
-const STATUS_OF_CODE: Record<string, number> = { unauthorized: 401, forbidden: 403, 'not-found': 404 };
+const STATUS_OF_CODE: Record<string, number> = {
+  unauthorized: 401,
+  forbidden: 403,
+  locked: 403,
+  full: 403,
+  'not-found': 404,
+  'slow-down': 429,
+};
 const MAX_BODY_BYTES = 16 * KIB;
 
 const matches = (route: { path: string }, { pathname }: URL): boolean =>
@@ -66,15 +73,25 @@ export class Router {
   /** The first that matches is taken. */
   readonly routes: Route[] = [];
   readonly sockets: SocketRoute[] = [];
+  /** Sees each socket before its route does, and may take it away by returning false. */
+  attend: (person: Person, socket: WebSocket, stream: Duplex, toServer: boolean) => boolean = () => true;
   readonly #gate: Gate;
+  readonly #prefix: string;
 
-  constructor(gate: Gate) {
+  /** `prefix` is the path under which a proxy shows the bridge, with a slash at each end. */
+  constructor(gate: Gate, prefix = '/') {
     this.#gate = gate;
+    this.#prefix = prefix;
   }
 
-  serve(server: Server): void {
+  serve(server: Server): Server {
     server.on('request', (request, response) => void this.#request(request, response));
-    server.on('upgrade', (request, stream, head) => this.#upgrade(request, stream, head));
+    return server.on('upgrade', (request, stream, head) => this.#upgrade(request, stream, head));
+  }
+
+  /** A proxy may pass the prefix on or take it off. */
+  #unprefixed({ url = '' }: IncomingMessage): string {
+    return url.startsWith(this.#prefix) ? url.slice(this.#prefix.length - 1) : url;
   }
 
   async #request(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -82,6 +99,7 @@ export class Router {
     const send = (status: number, body: string): void =>
       void response.writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' }).end(body);
     try {
+      request.url = this.#unprefixed(request);
       const url = new URL(`http://gangway${request.url}`);
       const method = request.method === 'HEAD' ? 'GET' : request.method;
       const route = this.routes.find((candidate) => candidate.method === method && matches(candidate, url));
@@ -98,16 +116,23 @@ export class Router {
   #upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     stream.on('error', () => stream.destroy());
     try {
-      const url = new URL(`http://gangway${request.url}`);
+      // The prefix may itself be a route's, as /mcp/ is.
+      const within = new URL(`http://gangway${this.#unprefixed(request)}`);
+      const url = this.sockets.some((each) => matches(each, within)) ? within : new URL(`http://gangway${request.url}`);
       const route = this.sockets.find((candidate) => matches(candidate, url));
       const query = route?.tokenInQuery ? url.searchParams : undefined;
       const person = this.#gate.admit(request, route?.access ?? 'public', query);
       if (!route || !person) throw new GangwayError('not-found', 'There is no socket at this address.');
-      const serve = route.accept({ url, person, rest: decodeURIComponent(url.pathname.slice(route.path.length)) });
+      const rest = decodeURIComponent(url.pathname.slice(route.path.length));
+      const serve = route.accept({ url, person, rest });
+      const owner = person.role === 'owner';
       new WebSocketServer({
         noServer: true,
         clientTracking: false,
-        maxPayload: (person.role === 'owner' ? LIMITS.lineBytes : LIMITS.guestMessageBytes) + KIB,
+        // A guest's message somewhat past the limit is still read, so that it can be refused by its id.
+        maxPayload: (owner ? LIMITS.lineBytes : 2 * LIMITS.guestMessageBytes) + KIB,
+        // Guests take turns, a message each, so that one who floods holds up nobody.
+        allowSynchronousEvents: owner,
         handleProtocols: (offered) => offered.has(route.subprotocol) && route.subprotocol,
       }).handleUpgrade(request, stream, head, (socket) => {
         // Pings keep a proxy from closing a quiet socket, and make the kernel notice a peer that is gone.
@@ -115,7 +140,7 @@ export class Router {
         socket.on('close', () => clearInterval(pings));
         // ws closes the socket itself, with the code that fits.
         socket.on('error', () => {});
-        serve(socket, stream);
+        if (this.attend(person, socket, stream, rest !== '')) serve(socket, stream);
       });
     } catch (error) {
       const [status, body] = describe(error);

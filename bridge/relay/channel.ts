@@ -40,6 +40,8 @@ export class Channel {
   /** Written to the source since it last had room. */
   #unreadBytes = 0;
   #skippedStderr = 0;
+  /** Told how many bytes wait for the reader. */
+  meter?: (bytes: number) => void;
 
   constructor(open: OpenSource, limits: ChannelLimits = LIMITS) {
     this.#open = open;
@@ -160,6 +162,7 @@ export class Channel {
   }
 
   #flow(): void {
+    this.meter?.(Math.max(this.#backlog.unconfirmedBytes, this.#unsentBytes));
     if (this.#full) this.#source?.pause();
     else this.#source?.resume();
   }

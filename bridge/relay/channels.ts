@@ -2,6 +2,7 @@ import type { WebSocket } from 'ws';
 import { LIMITS } from '../../shared/limits.ts';
 import { CLOSE } from '../../shared/wire/channel.ts';
 import type { Person } from '../../shared/wire/room.ts';
+import { Budget, type Account } from '../access/budget.ts';
 import { serveChannel } from './channel-socket.ts';
 import { Channel } from './channel.ts';
 import type { OpenSource } from './source.ts';
@@ -11,26 +12,42 @@ export interface ChannelKey {
   person: Person;
   client: string;
   server: string;
+  /** Set while it has no socket. */
+  detachedAt?: number;
 }
 
 interface Kept extends ChannelKey {
   channel: Channel;
   expiry?: NodeJS.Timeout;
+  account?: Account;
 }
+
+const GUEST_LIMITS = {
+  lineBytes: LIMITS.guestLineBytes,
+  windowBytes: LIMITS.guestWindowBytes,
+  backlogBytes: LIMITS.guestBacklogBytes,
+};
 
 /** The channels of all pages. One with no socket is kept for a while, so that its page can come back. */
 export class Channels {
+  readonly guestBudget = new Budget(LIMITS.guestBufferBytes);
   readonly #kept = new Map<string, Kept>();
 
   /** Resumes after output `after` if `channelId` still names this key's channel, and else replays what is kept. */
   serve(socket: WebSocket, key: ChannelKey, open: OpenSource, channelId: string | null, after: number): void {
-    const name = JSON.stringify([key.person.id, key.client, key.server]);
-    const kept = this.#kept.get(name) ?? { ...key, channel: new Channel(open) };
+    const owner = key.person.role === 'owner';
+    // A guest's credential is one browser's, and naming new clients must not get them more processes.
+    const name = JSON.stringify([key.person.id, owner && key.client, key.server]);
+    const kept = this.#kept.get(name) ?? { ...key, channel: new Channel(open, owner ? LIMITS : GUEST_LIMITS) };
     this.#kept.set(name, kept);
+    if (!owner) kept.account ??= this.guestBudget.open(() => void this.close((other) => other === kept));
+    kept.channel.meter = kept.account?.set;
+    kept.detachedAt = undefined;
     clearTimeout(kept.expiry);
     serveChannel(socket, kept.channel, channelId === kept.channel.id ? after : 0);
     socket.on('close', () => {
       if (kept.channel.attached) return;
+      kept.detachedAt = Date.now();
       clearTimeout(kept.expiry);
       kept.expiry = setTimeout(() => void this.close((other) => other === kept), LIMITS.detachedMs).unref();
     });
@@ -43,7 +60,10 @@ export class Channels {
 
   async close(matches: (key: ChannelKey) => boolean, code: number = CLOSE.gone): Promise<void> {
     const closing = [...this.#kept].filter(([, kept]) => matches(kept));
-    for (const [name] of closing) this.#kept.delete(name);
+    for (const [name, { account }] of closing) {
+      this.#kept.delete(name);
+      account?.close();
+    }
     await Promise.all(closing.map(([, kept]) => kept.channel.close(code)));
   }
 }

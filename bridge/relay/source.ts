@@ -22,6 +22,8 @@ export interface SourceEvents {
   stderr(text: string): void;
   note(note: Note): void;
   drain(): void;
+  /** The size of a line that has no end yet, for whoever counts memory. */
+  buffered?(bytes: number): void;
 }
 
 /** Never throws: a source that cannot start ends, and says why. */

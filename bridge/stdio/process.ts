@@ -62,6 +62,7 @@ export function openProcess(launch: StdioLaunch, maxLineBytes: number, events: S
       return void end(0, () => ({ code: 'line-too-long', message }));
     }
     clearTimeout(unfinished);
+    events.buffered?.(framer.heldBytes);
     if (batch) events.lines(batch);
     if (framer.heldBytes) unfinished = setTimeout(() => stdout.isPaused() || reportUnfinished(), UNFINISHED_MS);
   });

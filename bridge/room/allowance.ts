@@ -1,0 +1,15 @@
+import { LIMITS, MIB } from '../../shared/limits.ts';
+import { Rate } from '../access/rate.ts';
+
+/** How fast one person may act, over all their connections. */
+export class Allowance {
+  readonly calls = new Rate(LIMITS.guestCallsPerSecond);
+  /** Handshakes, lists, notifications and replies. A long list has hundreds of pages. */
+  readonly others = new Rate(200, 600);
+  /** Past these their sockets are read more slowly. */
+  readonly frames = new Rate(500, 2000);
+  readonly bytes = new Rate(4 * MIB, 16 * MIB);
+  readonly starts = new Rate(1, 30);
+  /** Refusals that are written down, so that a flood cannot push everything else out of the audit log. */
+  readonly refusals = new Rate(1, 30);
+}

@@ -1,0 +1,10 @@
+/** Runs `work` once for all the calls made in a span of `ms`, at its end. */
+export function coalesce(ms: number, work: () => void): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  return () => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      work();
+    }, ms);
+  };
+}

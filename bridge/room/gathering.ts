@@ -1,0 +1,170 @@
+// The room while it is open: who may come in, who is in, and what they are told.
+
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { WebSocket } from 'ws';
+import { GangwayError } from '../../shared/errors.ts';
+import type { JsonObject } from '../../shared/json/json.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { Grants, subjectKey } from '../../shared/permissions/grants.ts';
+import { CLOSE } from '../../shared/wire/channel.ts';
+import type { GuestRole, Joined, OpenRoom, Person } from '../../shared/wire/room.ts';
+import { digest } from '../access/credentials.ts';
+import { CodeAttempts } from '../access/short-code.ts';
+import type { Bridge } from '../http/bridge.ts';
+import type { OpenSource } from '../relay/source.ts';
+import { removeScratch } from '../stdio/scratch.ts';
+import { Approvals } from './approvals.ts';
+import type { AuditEvent } from './audit.ts';
+import type { Hosting } from './hosting.ts';
+import { Member } from './member.ts';
+import type { Posts } from './posts.ts';
+import { Refusal } from './refusal.ts';
+import { Roster, cleanName, newPersonId } from './roster.ts';
+import type { StoredRoom } from './stored-room.ts';
+
+/** Long enough for a page to reload. */
+export const RELOAD_MS = 3000;
+/** The close codes of a client that left on purpose, unlike one that lost its network. */
+const LEFT = [1000, 1001, 1005];
+
+/** What outlasts a gathering, and what it reports to. */
+export interface Venue {
+  bridge: Bridge;
+  hosting: Hosting;
+  posts: Posts;
+  mask(text: string): string;
+  audit(event: AuditEvent): void;
+  changed(what: 'people' | 'members' | 'held' | 'grants'): void;
+}
+
+export class Gathering {
+  readonly settings: Omit<StoredRoom, 'people' | 'grants'>;
+  readonly roster: Roster;
+  readonly grants: Grants;
+  readonly approvals: Approvals;
+  readonly #venue: Venue;
+  readonly #attempts = new CodeAttempts();
+
+  constructor({ people, grants, ...settings }: StoredRoom, venue: Venue) {
+    this.#venue = venue;
+    this.settings = settings;
+    this.roster = new Roster(people);
+    this.grants = new Grants(grants, () => venue.changed('grants'));
+    const ownerPresent = (): boolean => venue.bridge.control.has('owner');
+    this.approvals = new Approvals(this.grants, ownerPresent, () => venue.changed('held'));
+  }
+
+  stored(): StoredRoom {
+    return { ...this.settings, people: this.roster.stored(), grants: this.grants.list() };
+  }
+
+  shownGrants(): OpenRoom['grants'] {
+    return this.grants.list().map(({ fingerprint: _, ...grant }) => ({ ...grant, id: subjectKey(grant) }));
+  }
+
+  /** An outside client may show an invitation. It is then a new guest, for as long as its socket lasts. */
+  identify(token: string, outside: boolean): Person | undefined {
+    const known = this.roster.identify(token);
+    const role = known || !outside ? undefined : this.#invitedAs(token);
+    if (!role) return known;
+    this.#checkDoor();
+    return { id: '', name: '', role };
+  }
+
+  join(request: IncomingMessage, { invitation, code, name }: JsonObject): Joined {
+    if (typeof code === 'string') this.#attempts.check(request, code, this.settings.code);
+    const role = typeof code === 'string' ? 'guest' : this.#invitedAs(String(invitation));
+    if (!role) throw new GangwayError('wrong-invitation', 'This link no longer works. Ask the owner for the new one.');
+    this.#checkDoor();
+    const joined = this.roster.enrol(this.#newcomer(role, cleanName(name)), 'page');
+    this.#venue.changed('members');
+    return joined;
+  }
+
+  /** There is one preview at a time, and it is not stored. */
+  preview(role: GuestRole): Joined {
+    for (const member of this.roster.members) if (member.via === 'preview') void this.dismiss(member, CLOSE.removed);
+    return this.roster.enrol({ id: newPersonId(), name: 'Preview', role }, 'preview');
+  }
+
+  /** Takes in a socket that passed the gate. False if it was sent away instead. */
+  attend(person: Person, socket: WebSocket, stream: Duplex, toServer: boolean): boolean {
+    if (person.id === '') this.roster.add(new Member(Object.assign(person, this.#newcomer('guest', '')), 'socket'));
+    const member = this.roster.require(person.id);
+    if (!member.attach(socket, stream, toServer, this.#venue.posts.budget)) return false;
+    this.#venue.changed('people');
+    socket.on('close', (code) => {
+      this.#venue.changed('people');
+      if (member.via === 'socket') return void this.dismiss(member, CLOSE.gone);
+      if (member.online || !LEFT.includes(code)) return;
+      const withdrawn = new Refusal('unanswered', 'The request was withdrawn, because you left.');
+      setTimeout(() => member.online || this.approvals.refuse(withdrawn, person.id), RELOAD_MS).unref();
+    });
+    return true;
+  }
+
+  source(server: string, person: Person): OpenSource {
+    const { posts, mask, audit } = this.#venue;
+    const member = this.roster.require(person.id);
+    return posts.source(server, member, {
+      approvals: this.approvals,
+      paused: () => this.settings.paused,
+      mask,
+      audit(event) {
+        if (event.subject) member.calls++;
+        audit(event);
+      },
+    });
+  }
+
+  /** Ends their connections to servers, or with `all` every one. Resolves when their processes are gone. */
+  async disconnect(member: Member, code: number, reason: string, which: 'all' | 'servers'): Promise<void> {
+    const { bridge, posts } = this.#venue;
+    const { id } = member.person;
+    member.disconnect(code, reason, which);
+    await Promise.all([bridge.channels.close(({ person }) => person.id === id, code), posts.stop(id)]);
+  }
+
+  /** Their credential stops working, and nothing of theirs is left. */
+  async dismiss(member: Member, code: number): Promise<void> {
+    if (this.roster.get(member.person.id) !== member) return;
+    this.roster.delete(member);
+    this.#venue.changed('people');
+    await this.disconnect(member, code, 'The owner removed you from the room.', 'all');
+    await this.#clear(member);
+  }
+
+  async reset(member: Member): Promise<void> {
+    await this.#venue.posts.stop(member.person.id);
+    await this.#clear(member);
+  }
+
+  async #clear({ person }: Member): Promise<void> {
+    await this.#venue.hosting.release(person.id);
+    removeScratch(person.id);
+  }
+
+  #invitedAs(token: string): GuestRole | undefined {
+    return (['guest', 'viewer'] as const).find((role) => digest(token) === digest(this.settings.invitations[role]));
+  }
+
+  #checkDoor(): void {
+    if (this.settings.locked) throw new GangwayError('locked', 'The room is locked. Ask the owner to unlock it.');
+    if (!this.roster.full) return;
+    // Someone who never called and has long been away has nothing to lose, and can join again.
+    const idle = this.roster.members.find(
+      ({ online, calls, seenAt }) => !online && calls === 0 && Date.now() - seenAt > LIMITS.detachedMs,
+    );
+    if (!idle) throw new GangwayError('full', `The room is full: it holds ${LIMITS.guests} guests.`);
+    void this.dismiss(idle, CLOSE.gone);
+  }
+
+  #newcomer(role: GuestRole, name: string): Person & { role: GuestRole } {
+    const id = role === 'guest' ? this.#venue.hosting.nextId() : newPersonId();
+    const number = ++this.settings.joined;
+    const person = { id, name: name || `${role === 'guest' ? 'Guest' : 'Viewer'} ${number}`, role };
+    this.#venue.audit({ person, action: 'joined', outcome: 'ok' });
+    return person;
+  }
+}

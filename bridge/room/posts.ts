@@ -1,0 +1,73 @@
+import { createPolicy, type Policy } from '../../shared/permissions/policy.ts';
+import type { ServerRegistry } from '../config/registry.ts';
+import { endedSource, type OpenSource, type Source } from '../relay/source.ts';
+import { scratchFolder } from '../stdio/scratch.ts';
+import type { Budget } from '../access/budget.ts';
+import { Guard, type Post } from './guard.ts';
+import type { Hosting } from './hosting.ts';
+import type { Member } from './member.ts';
+
+const RUNS_OF_A_SERVER = 4;
+
+interface Run {
+  personId: string;
+  server: string;
+  guard: Source;
+}
+
+/** Posts a guard at every run of a server that a guest starts, and knows those that stand. */
+export class Posts {
+  readonly budget: Budget;
+  readonly #registry: ServerRegistry;
+  readonly #hosting: Hosting;
+  readonly #runs = new Set<Run>();
+  #policy: Policy;
+
+  constructor(registry: ServerRegistry, hosting: Hosting, budget: Budget) {
+    this.budget = budget;
+    this.#registry = registry;
+    this.#hosting = hosting;
+    const read = (): Policy => createPolicy(registry.permissions.guests, registry.names());
+    this.#policy = read();
+    registry.onChange(() => (this.#policy = read()));
+  }
+
+  source(server: string, member: Member, room: Pick<Post, 'approvals' | 'paused' | 'mask' | 'audit'>): OpenSource {
+    const { person, allowance } = member;
+    return (events) => {
+      const refuse = (message: string): Source => endedSource({ code: 'refused', message }, events);
+      if (allowance.starts.take() > 0) return refuse('You started servers too often. Try again in a moment.');
+      if (this.runsOf(person.id, server).length >= RUNS_OF_A_SERVER) {
+        return refuse(`A guest may have ${RUNS_OF_A_SERVER} connections to one server. Close one.`);
+      }
+      const who = { id: person.id, dir: () => scratchFolder(person.id) };
+      const { origin, roots = [] } = this.#registry.summaries(false, who).find(({ name }) => name === server) ?? {};
+      const example = origin === 'example';
+      const verdict: Post['verdict'] = (subject) => this.#policy(subject, example ? 'allow' : 'ask');
+      const post = { ...room, person, allowance, server, example, roots, verdict, budget: this.budget };
+      const guard = new Guard(post, this.#hosting.source(server, person), {
+        ...events,
+        status: (status) => {
+          if (status.state === 'ended') this.#runs.delete(run);
+          events.status(status);
+        },
+      });
+      const run = { personId: person.id, server, guard };
+      this.#runs.add(run);
+      return guard;
+    };
+  }
+
+  runsOf(personId: string, server?: string): Run[] {
+    return [...this.#runs].filter((run) => run.personId === personId && run.server === (server ?? run.server));
+  }
+
+  async stop(personId: string): Promise<void> {
+    await Promise.all(this.runsOf(personId).map(({ guard }) => guard.stop()));
+  }
+
+  /** A page starts a changed server again by itself. An outside client is disconnected, as the rules may differ. */
+  stopServers(servers: string[]): void {
+    for (const { server, guard } of this.#runs) if (servers.includes(server)) void guard.stop(0);
+  }
+}

@@ -1,0 +1,122 @@
+// The room's route and control requests. shared/wire/room.ts says what each means.
+
+import { GangwayError } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { CLOSE } from '../../shared/wire/channel.ts';
+import type { GuestRole } from '../../shared/wire/room.ts';
+import { OWNER } from '../access/credentials.ts';
+import type { Bridge } from '../http/bridge.ts';
+import { serversFor } from '../http/core-routes.ts';
+import { readJson } from '../http/router.ts';
+import { PAUSED } from './refusal.ts';
+import type { Room } from './room.ts';
+import { cleanName } from './roster.ts';
+import { newInvitations } from './stored-room.ts';
+
+function guestRole(role: unknown): GuestRole {
+  if (role === 'guest' || role === 'viewer') return role;
+  throw new GangwayError('usage', 'The role must be "guest" or "viewer".');
+}
+
+export function serveRoom({ registry, control, router }: Bridge, room: Room): void {
+  const owner = ['owner'] as const;
+
+  /** Writes down what the owner did, and makes it known and lasting. */
+  function did(action: string, detail?: string): null {
+    room.audit.add({ person: OWNER, action, outcome: 'ok', detail });
+    room.commit();
+    return null;
+  }
+
+  router.routes.push({
+    method: 'POST',
+    path: '/api/join',
+    access: 'public',
+    async handle({ request }) {
+      const body = await readJson(request);
+      return room.gathering.join(request, body);
+    },
+  });
+
+  control.onOpen((peer) => room.greet(peer));
+  control.handle('room.share', owner, ({ reopen }) => room.share(reopen === true).then(() => null));
+  control.handle('room.unshare', owner, () => room.unshare().then(() => null));
+
+  control.handle('room.set', owner, ({ locked, paused, presenting }) => {
+    const { settings, approvals } = room.gathering;
+    settings.locked = Boolean(locked ?? settings.locked);
+    settings.paused = Boolean(paused ?? settings.paused);
+    room.stage.presenting = Boolean(presenting ?? room.stage.presenting);
+    if (paused) approvals.refuse(PAUSED);
+    return did('set', JSON.stringify({ locked, paused, presenting }));
+  });
+
+  control.handle('room.rotate', owner, () => {
+    Object.assign(room.gathering.settings, newInvitations());
+    return did('rotated');
+  });
+
+  control.handle('room.remove', owner, async ({ person, lock }) => {
+    const { gathering } = room;
+    const member = gathering.roster.require(person);
+    if (lock) gathering.settings.locked = true;
+    const gone = gathering.dismiss(member, CLOSE.removed);
+    did('removed', `${member.person.name} (${person})`);
+    return gone.then(() => null);
+  });
+
+  control.handle('room.setRole', owner, async ({ person: id, role }) => {
+    const member = room.gathering.roster.require(id);
+    member.person.role = guestRole(role);
+    for (const { person, emit } of control.peers) if (person.id === id) emit('servers', serversFor(registry, role));
+    const cut = role === 'viewer' && room.gathering.disconnect(member, CLOSE.gone, 'You are a viewer now.', 'servers');
+    did(`made a ${role}`, `${member.person.name} (${id})`);
+    await cut;
+    return null;
+  });
+
+  control.handle('room.rename', ['guest', 'viewer'], ({ name }, peer) => {
+    const clean = cleanName(name);
+    if (!clean) throw new GangwayError('usage', 'A name needs at least one visible character.');
+    peer.person.name = clean;
+    room.renamed(peer);
+    return null;
+  });
+
+  control.handle('room.preview', owner, ({ role = 'guest' }) => room.gathering.preview(guestRole(role)));
+
+  control.handle('room.answer', owner, ({ ids, answer }) => {
+    if (!['once', 'always', 'no'].includes(answer)) throw new GangwayError('usage', 'Answer "once", "always" or "no".');
+    room.gathering.approvals.answer(ids, answer);
+    return null;
+  });
+  control.handle('room.arguments', owner, ({ id }) => room.gathering.approvals.argumentsOf(id));
+  control.handle('room.revoke', owner, ({ grant }) => {
+    room.gathering.grants.revoke(grant);
+    return did('revoked', grant);
+  });
+
+  control.handle('room.warm', owner, async ({ seats, server }) => {
+    if (!Number.isInteger(seats) || seats < 0 || seats > LIMITS.guests) {
+      throw new GangwayError('usage', `The number of seats must be from 0 to ${LIMITS.guests}.`);
+    }
+    // The page follows their progress in `room.people`.
+    void room.warm(seats, server);
+    return null;
+  });
+
+  control.handle('room.reset', owner, async ({ person }) => {
+    const { gathering, hosting } = room;
+    const members = person === undefined ? gathering.roster.members : [gathering.roster.require(person)];
+    await Promise.all([...members.map((member) => gathering.reset(member)), person ?? hosting.resetShared()]);
+    return did('reset', person ?? 'everyone');
+  });
+
+  control.handle('room.publish', owner, (call) => {
+    room.stage.publish(call);
+    return null;
+  });
+
+  control.handle('room.audit', owner, ({ before, limit }) => room.audit.latest(before, limit));
+  control.handle('room.exportAudit', owner, ({ format }) => room.audit.export(format));
+}

@@ -1,0 +1,53 @@
+// Reads a server's lines only as far as routing needs. Values stay source text, so nothing large is parsed or rounded.
+
+import type { Json } from '../../shared/json/json.ts';
+import { members, objectText } from '../../shared/json/source-text.ts';
+
+export type Fields = Map<string, string | undefined>;
+
+/** The members of an object. None if the text is something else. */
+export function fieldsOf(source: string | undefined): Fields {
+  try {
+    return new Map(members(source ?? ''));
+  } catch {
+    return new Map();
+  }
+}
+
+/** The value of a small piece of source text. */
+export function valueOf(source: string | undefined): Json | undefined {
+  try {
+    return source === undefined ? undefined : (JSON.parse(source) as Json);
+  } catch {
+    return undefined;
+  }
+}
+
+export interface ServerLine {
+  text: string;
+  fields: Fields;
+  id?: Json;
+  method?: Json;
+}
+
+/** A line with no `fields` is no JSON-RPC message: most likely a log. */
+export function serverLines(batch: Buffer): ServerLine[] {
+  return batch
+    .toString()
+    .split('\n')
+    .filter((text) => text.trim())
+    .map((text) => {
+      const fields = fieldsOf(text);
+      if (!['jsonrpc', 'result', 'error'].some((key) => fields.has(key))) fields.clear();
+      return { text, fields, id: valueOf(fields.get('id')), method: valueOf(fields.get('method')) };
+    });
+}
+
+/** The object with the value at a path of keys set, or removed if undefined. */
+export function withValue(source: string | undefined, [key, ...rest]: string[], value: string | undefined): string {
+  const fields = fieldsOf(source);
+  if (key !== undefined) fields.set(key, rest.length ? withValue(fields.get(key), rest, value) : value);
+  return objectText(fields);
+}
+
+export const rpcLine = (message: object): string => JSON.stringify({ jsonrpc: '2.0', ...message });

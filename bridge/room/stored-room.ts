@@ -1,0 +1,65 @@
+// What outlasts the bridge, for each config: invitations, people and grants.
+
+import type { StoredGrant } from '../../shared/permissions/grants.ts';
+import type { GuestRole, Person } from '../../shared/wire/room.ts';
+import { newToken } from '../access/credentials.ts';
+import { newCode } from '../access/short-code.ts';
+import { StateFile } from '../config/state-file.ts';
+
+export interface StoredPerson extends Person {
+  /** Of their token, which is itself never stored. */
+  digest: string;
+  joinedAt: number;
+}
+
+export interface Invitations {
+  invitations: Record<GuestRole, string>;
+  code: string;
+}
+
+export interface StoredRoom extends Invitations {
+  usedAt: number;
+  locked: boolean;
+  paused: boolean;
+  /** How many have ever joined, to number the next. */
+  joined: number;
+  people: StoredPerson[];
+  grants: StoredGrant[];
+}
+
+export const newInvitations = (): Invitations => ({
+  invitations: { guest: newToken(), viewer: newToken() },
+  code: newCode(),
+});
+
+const isToday = (at: number): boolean => new Date(at).toDateString() === new Date().toDateString();
+
+export class RoomStore {
+  /** `previous` is the room that a new one displaced, so that forgetting to reopen it does not lose it. */
+  readonly #file: StateFile<{ room: StoredRoom; previous?: StoredRoom }>;
+  #previous?: StoredRoom;
+
+  constructor(configKey: string) {
+    this.#file = new StateFile(`rooms/${configKey}.json`, 1);
+  }
+
+  /** The latest room that anyone is in, if sharing would not open it anyway. */
+  earlier(): StoredRoom | undefined {
+    const { room, previous } = this.#file.read() ?? {};
+    const latest = room?.people.length ? room : (previous ?? room);
+    return latest && !isToday(latest.usedAt) ? latest : undefined;
+  }
+
+  open(reopen: boolean): StoredRoom {
+    const room = this.#file.read()?.room;
+    const earlier = this.earlier();
+    this.#previous = reopen ? undefined : earlier;
+    if (reopen && earlier) return earlier;
+    if (room && isToday(room.usedAt)) return room;
+    return { ...newInvitations(), usedAt: Date.now(), locked: false, paused: false, joined: 0, people: [], grants: [] };
+  }
+
+  save(room: StoredRoom): void {
+    this.#file.write({ room: { ...room, usedAt: Date.now() }, previous: this.#previous });
+  }
+}
