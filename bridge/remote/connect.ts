@@ -1,5 +1,4 @@
 import type { IncomingMessage } from 'node:http';
-import { LIMITS } from '../../shared/limits.ts';
 import type { Note } from '../../shared/wire/channel.ts';
 import type { RemoteLaunch } from '../config/launch.ts';
 import { authorizedExchange } from './authorized-exchange.ts';
@@ -15,8 +14,9 @@ const PROBE_PATIENCE_MS = 15_000;
 
 /** Whom a connection is for. */
 export interface Caller {
-  /** A guest is told no URL or header, and has a lower line limit. */
+  /** A guest is told no URL or header. */
   isGuest: boolean;
+  maxLineBytes: number;
   /** Resolves once the account has a new token, or throws why nobody will sign in. `hold` says that it takes a while. */
   signIn(account: Account, signal: AbortSignal, hold: (text: string) => void): Promise<void>;
 }
@@ -36,13 +36,13 @@ export function connect(type: RemoteLaunch['type'], account: Account, caller: Ca
     };
     const release = (): void => {
       clearTimeout(timer);
-      if (isHeld) reader.note({ topic: 'resumed', text: 'No longer waiting.', requestId });
+      if (isHeld) reader.note({ topic: 'resumed', text: 'No longer waiting', requestId });
       isHeld = false;
     };
     const watchProbe = (): void => {
       if (message.method !== 'server/discover') return;
       timer = setTimeout(() => {
-        hold('Waiting for the server to answer.');
+        hold('Waiting for the server to answer');
         timer = setTimeout(release, PROBE_PATIENCE_MS);
       }, SLOW_PROBE_MS);
     };
@@ -61,7 +61,7 @@ export function connect(type: RemoteLaunch['type'], account: Account, caller: Ca
     ...reader,
     type,
     endpoint: account.endpoint,
-    lineBytes: caller.isGuest ? LIMITS.guestLineBytes : LIMITS.lineBytes,
+    lineBytes: caller.maxLineBytes,
     mayQuote: !caller.isGuest,
     exchange,
     note,

@@ -6,6 +6,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { LookupFunction } from 'node:net';
 import { GangwayError } from '../../shared/errors.ts';
+import { VERSION } from '../../shared/version.ts';
 import { hostFault, type Zone } from './addresses.ts';
 
 const CONNECT_MS = 15_000;
@@ -61,8 +62,10 @@ export function send({ url, method, headers, body, signal, within }: HttpRequest
   const dialling = within
     ? { agent: false, lookup: lookupWithin(within) }
     : { agent: agents[isSecure ? 'https' : 'http'] };
+  // Firewalls in front of public servers refuse a request that names no program.
+  const options = { method, headers: { 'user-agent': `gangway/${VERSION}`, ...headers }, signal, ...dialling };
   return new Promise((resolve, reject) => {
-    const request = (isSecure ? https : http).request(url, { method, headers, signal, ...dialling }, resolve);
+    const request = (isSecure ? https : http).request(url, options, resolve);
     let dialTimer: NodeJS.Timeout | undefined;
     request.once('socket', (socket) => {
       if (request.reusedSocket) return;

@@ -72,6 +72,8 @@ export class Link {
   #tickets = 0;
   #opening?: Delivery;
   #isClosed = false;
+  /** The last try to open a stream found the server down. */
+  #isStreamDown = false;
 
   constructor(type: 'http' | 'sse', host: LinkHost) {
     this.#host = host;
@@ -130,6 +132,11 @@ export class Link {
     } finally {
       this.#deliveries.delete(String(ticket));
     }
+    // The transport gives a stream up within seconds. Now that the server is back, the standing one is opened again.
+    if (this.#isStreamDown && !this.#timers.size && this.#transport instanceof StreamableHTTPClientTransport) {
+      this.#isStreamDown = false;
+      this.#transport.resumeStream('').catch(() => {});
+    }
   }
 
   /** Tells the server that the session is over, waiting up to `graceMs`, and drops every connection. */
@@ -167,6 +174,7 @@ export class Link {
       const response = await this.#host.exchange(request, delivery?.message);
       const headers = headersOf(response);
       const status = response.statusCode ?? 0;
+      if (request.method === 'GET') this.#isStreamDown = status >= 500;
       if (!isOk(response)) {
         const failure = new HttpFailure(request, response, (await readText(response, MIB)) ?? '');
         if (delivery) delivery.failure = failure;
@@ -186,6 +194,7 @@ export class Link {
       }
       return new Response(null, { status: request.method === 'GET' ? 405 : 202, headers });
     } catch (error) {
+      if (request.method === 'GET') this.#isStreamDown = !request.signal?.aborted;
       if (delivery && error instanceof GangwayError) delivery.failure = error;
       throw error;
     }

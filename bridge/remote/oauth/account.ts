@@ -13,7 +13,7 @@ import { openStore, type Stored } from './store.ts';
 
 /**
  * The sign-in to one server, shared by every connection to it. It emits `change` when `signIn` has changed, `token`
- * when there is a new token, and `note` for each of its exchanges.
+ * after a sign-in, `first-token` too if there was no token before, and `note` for each of its exchanges.
  */
 export class Account extends EventEmitter {
   readonly endpoint: Endpoint;
@@ -132,10 +132,12 @@ export class Account extends EventEmitter {
       this.#show({ state: 'running', step: 'token' });
       const grant = await redeem(consent, code, this.#fetch());
       if (this.#flow !== flow) return undefined;
+      const isFirst = this.token === undefined;
       this.#save({ ...this.#load(), grant });
       this.#challenge = undefined;
       this.#show(undefined);
       this.emit('token');
+      if (isFirst) this.emit('first-token');
     } catch (error) {
       if (this.#flow === flow) this.#failed(error);
     }

@@ -20,6 +20,7 @@ import {
 import { messageOf } from '../../../shared/errors.ts';
 import type { SignInStep } from '../../../shared/wire/remote.ts';
 import type { RemoteLaunch } from '../../config/launch.ts';
+import { zoneOf } from '../addresses.ts';
 import type { Grant, Registration } from './store.ts';
 
 /** What a server's `WWW-Authenticate` header said. */
@@ -122,6 +123,9 @@ export async function prepareConsent(input: FlowInput): Promise<Consent> {
   const wanted = computeScopeUnion(config.scope, earlier, challenge.scope) ?? described?.scopes_supported?.join(' ');
   const offline = wanted && metadata?.scopes_supported?.includes('offline_access') ? 'offline_access' : undefined;
   const scope = computeScopeUnion(wanted, offline);
+  if (!redirectUri.startsWith('https:') && zoneOf(new URL(redirectUri).hostname) !== 'loopback') {
+    throw new Error('OAuth returns only to localhost or to HTTPS. Sign in on the machine that runs Gangway.');
+  }
   const client = await identify(input, { issuer, metadata, scope });
 
   onStep('consent');

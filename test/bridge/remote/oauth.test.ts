@@ -6,7 +6,8 @@ import type { Account } from '../../../bridge/remote/oauth/account.ts';
 import { guardedFetch } from '../../../bridge/remote/oauth/guarded-fetch.ts';
 import { listen, sse } from '../../fixtures/http-server.ts';
 import { protectedServer } from '../../fixtures/oauth-server.ts';
-import { accountFor, dial, HANDSHAKE, scratch } from './support.ts';
+import { scratch } from '../../support/gangway.js';
+import { accountFor, dial, HANDSHAKE } from './support.ts';
 
 /** Never dialled: the test reads the redirect, as a browser would. */
 const REDIRECT = 'http://127.0.0.1/oauth/callback';

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { LIMITS } from '../../../shared/limits.ts';
+import { MIB } from '../../../shared/limits.ts';
 import { json, legacy, listen, reply, sse, stream, type Handler } from '../../fixtures/http-server.ts';
 import { accountFor, dial, HANDSHAKE, MODERN } from './support.ts';
 
@@ -116,6 +116,16 @@ describe('Streamable HTTP of 2025', () => {
     await expect.poll(() => server.seen.at(-1)?.message).toEqual({ jsonrpc: '2.0', id: 's1', result: {} });
   });
 
+  test('a standing stream that could not be opened is tried again once the server answers', async () => {
+    let tries = 0;
+    const { client } = await connected(
+      ({ method }, response) =>
+        method === 'GET' &&
+        (++tries === 1 ? response.destroy() : stream(response).write('data: {"method":"back"}\n\n')),
+    );
+    await expect.poll(async () => (await client.call('hello'), client.lines)).toContain('{"method":"back"}');
+  });
+
   test('a cancellation is posted, and frees the call’s connection', async () => {
     let held: ServerResponse | undefined;
     const { server, client } = await connected(onCall('hang', (_, response) => (held = stream(response))));
@@ -151,12 +161,11 @@ describe('Streamable HTTP of 2025', () => {
     async (type) => {
       const server = await listen(
         (_, response) =>
-          response.writeHead(200, { 'content-type': type }).write(`data: ${'x'.repeat(LIMITS.guestLineBytes + 10)}`) ||
-          true,
+          response.writeHead(200, { 'content-type': type }).write(`data: ${'x'.repeat(MIB + 10)}`) || true,
       );
-      const client = dial(server.url, { isGuest: true });
+      const client = dial(server.url);
       client.start('initialize', HANDSHAKE);
-      expect(await client.ending()).toEqual({ code: 'line-too-long', message: expect.stringContaining('32 MiB') });
+      expect(await client.ending()).toEqual({ code: 'line-too-long', message: expect.stringContaining('1 MiB') });
     },
   );
 });

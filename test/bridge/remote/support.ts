@@ -1,12 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import type { RemoteLaunch } from '../../../bridge/config/launch.ts';
 import { connect, type Caller } from '../../../bridge/remote/connect.ts';
 import { Account } from '../../../bridge/remote/oauth/account.ts';
 import { RemoteSource } from '../../../bridge/remote/remote-source.ts';
+import { MIB } from '../../../shared/limits.ts';
 import type { Ending, Note } from '../../../shared/wire/channel.ts';
+import { scratch } from '../../support/gangway.js';
 
 export const MODERN = { _meta: { 'io.modelcontextprotocol/protocolVersion': '2026-07-28' } };
 export const HANDSHAKE = {
@@ -15,17 +14,12 @@ export const HANDSHAKE = {
   clientInfo: { name: 'test', version: '1' },
 };
 
-export function scratch() {
-  const dir = mkdtempSync(join(tmpdir(), 'gangway-remote-'));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
-  return dir;
-}
-
 export const accountFor = (url: string, launch: Partial<RemoteLaunch> = {}, dir = scratch()) =>
   new Account({ transport: 'http', url, headers: {}, ...launch }, dir);
 
 const patient: Caller = {
   isGuest: false,
+  maxLineBytes: MIB,
   signIn: (account, signal, hold) => (hold('Sign in.'), account.nextToken(signal)),
 };
 

@@ -1,0 +1,23 @@
+import { REDIRECT_PATH, type SignIn } from '../../../shared/wire/remote.ts';
+import { bridge } from '../../state/bridge.svelte.ts';
+import { attempt } from '../../state/toasts.svelte.ts';
+
+let all = $state.raw(new Map<string, SignIn>());
+
+export const followSignIns = (): void => void bridge.on('signIns', (next) => (all = new Map(Object.entries(next))));
+
+export const signInOf = (server: string): SignIn | undefined => all.get(server);
+
+export const signIns = (): [server: string, signIn: SignIn][] => [...all];
+
+export async function signIn(server: string): Promise<void> {
+  // A browser lets a page open a tab only during the click, and the address is known only later.
+  const tab = open('', '_blank');
+  if (tab) tab.opener = null;
+  const redirectUri = new URL(REDIRECT_PATH, location.href).href;
+  const started = await attempt(bridge.request('signIn', { server, redirectUri }));
+  if (started?.url) tab?.location.replace(started.url);
+  else tab?.close();
+}
+
+export const signOut = (server: string): Promise<unknown> => attempt(bridge.request('signOut', { server }));
