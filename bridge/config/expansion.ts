@@ -38,6 +38,19 @@ export interface Expansion {
   secrets: string[];
 }
 
+const BUILT_IN = new Map<string, (folder: string, who: Who) => string>([
+  ['guest.dir', (_, who) => who.dir()],
+  ['guest.id', (_, who) => who.id],
+  ['workspaceFolder', (folder) => folder],
+  ['CLAUDE_PROJECT_DIR', (folder) => folder],
+  ['workspaceFolderBasename', (folder) => basename(folder)],
+  ['userHome', () => homedir()],
+  ['pathSeparator', () => sep],
+  ['/', () => sep],
+]);
+
+export const isBuiltIn = (name: string): boolean => BUILT_IN.has(name);
+
 const withHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 
 function readRegularFile(path: string): string {
@@ -50,26 +63,17 @@ class Expander {
   readonly secrets: string[] = [];
   fileValues: Record<string, string> = {};
   readonly #definition: Definition;
-  readonly #builtIn: Map<string, () => string>;
+  readonly #who: Who;
 
   constructor(definition: Definition, who: Who) {
     this.#definition = definition;
-    this.#builtIn = new Map([
-      ['guest.dir', () => who.dir()],
-      ['guest.id', () => who.id],
-      ['workspaceFolder', () => definition.folder],
-      ['CLAUDE_PROJECT_DIR', () => definition.folder],
-      ['workspaceFolderBasename', () => basename(definition.folder)],
-      ['userHome', homedir],
-      ['pathSeparator', () => sep],
-      ['/', () => sep],
-    ]);
+    this.#who = who;
   }
 
   text = (text: string): string =>
     expand(text, (name, fallback) => {
-      const builtIn = this.#builtIn.get(name);
-      if (builtIn) return builtIn();
+      const builtIn = BUILT_IN.get(name);
+      if (builtIn) return builtIn(this.#definition.folder, this.#who);
       const value =
         [this.#definition.values ?? {}, process.env, this.fileValues]
           .map((values) => readVariable(values, process.platform, name))

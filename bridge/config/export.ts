@@ -1,15 +1,10 @@
 import { MIN_SECRET_LENGTH } from '../../shared/secrets/mask.ts';
+import type { Exported, NamedConfig } from '../../shared/wire/config.ts';
 import type { ServerConfig } from '../../shared/wire/servers.ts';
 import { isWhitelisted } from './environment.ts';
 import { freeName } from './names.ts';
 import { AUTH_SCHEME, isSecretName, secretsInArgument, secretsInUrl } from './secrets.ts';
 import { expand, mapValues, withoutFallbacks } from './variables.ts';
-
-export interface Exported {
-  text: string;
-  /** The variables that took the place of secrets. */
-  variables: string[];
-}
 
 const variableName = (text: string): string =>
   text
@@ -18,7 +13,7 @@ const variableName = (text: string): string =>
     .replace(/^(?=\d)/, '_');
 
 /** `mcpServers` JSON that is safe to share: each secret that was written out becomes a `${VARIABLE}`. */
-export function exportServers(servers: { name: string; config: ServerConfig }[]): Exported {
+export function exportServers(servers: NamedConfig[]): Exported {
   const taken = new Map<string, string>();
   const named = new Set<string>();
   expand(JSON.stringify(servers.map(({ config }) => config)), (name) => String(named.add(name)));

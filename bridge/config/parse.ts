@@ -4,6 +4,7 @@ import { readFileSync, statSync } from 'node:fs';
 import type { Node } from 'jsonc-parser';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { LIMITS, MIB } from '../../shared/limits.ts';
+import type { NamedConfig } from '../../shared/wire/config.ts';
 import type { Permissions, ServerConfig } from '../../shared/wire/servers.ts';
 import { readServer, URL_KEYS, type Dialect } from './dialects.ts';
 import { documentOf, memberOf, membersOf, parseDocument, type Document } from './document.ts';
@@ -13,7 +14,7 @@ import { splitCommands } from './shell-words.ts';
 
 export interface ParsedConfig {
   /** Names may repeat. */
-  servers: { name: string; config: ServerConfig }[];
+  servers: NamedConfig[];
   permissions: Permissions;
   /** What was left out or assumed. */
   notes: string[];

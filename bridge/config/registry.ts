@@ -136,7 +136,9 @@ export class ServerRegistry {
         return this.#entryOf(saved, name);
       }),
     );
-    for (const entry of added) this.#entries.set(entry.name, entry);
+    const isExample = ({ origin }: Entry): number => Number(origin === 'example');
+    const ordered = [...this.#entries.values(), ...added].sort((a, b) => isExample(a) - isExample(b));
+    this.#entries = new Map(ordered.map((entry) => [entry.name, entry]));
     return this.#announce(added.map(({ name }) => name));
   }
 
@@ -240,7 +242,14 @@ export class ServerRegistry {
     const { launch, needs } = this.#expand(entry, NOBODY);
     const { env = {}, withheld = [] } = launch.transport === 'stdio' ? launch : {};
     const { config } = entry.saved ?? entry;
-    return { config, file: entry.file, needs, passed: Object.keys(env).sort(), withheld };
+    return {
+      config,
+      file: entry.file,
+      needs,
+      supplied: Object.keys(entry.values ?? {}),
+      passed: Object.keys(env).sort(),
+      withheld,
+    };
   }
 
   #announce(changed: string[]): string[] {

@@ -1,3 +1,51 @@
+import type { NamedConfig, Offer, Preview } from '../../shared/wire/config.ts';
+import type { ServerSummary } from '../../shared/wire/servers.ts';
 import type { Bridge } from '../http/bridge.ts';
+import { exportServers } from './export.ts';
+import { findConfigs } from './found.ts';
+import { parsePasted, type Pasted } from './pasted.ts';
+import { previewOf } from './preview.ts';
+import { placeOfFile } from './sources.ts';
 
-export function serveConfig(_bridge: Bridge): void {}
+const OWNER = ['owner'] as const;
+
+export function serveConfig({ control, registry }: Bridge): void {
+  /** As they were written, with no flag laid over a saved one. */
+  const configs = (wanted: (server: ServerSummary) => boolean = () => true): NamedConfig[] =>
+    registry
+      .summaries(true)
+      .filter(wanted)
+      .map(({ name, details }) => ({ name, config: details?.config ?? {} }));
+  const preview = (pasted: Pasted, folder: string): Preview => previewOf(pasted, folder, configs());
+
+  control.handle('config.read', OWNER, ({ text, fileName }) => preview(parsePasted(text, fileName), process.cwd()));
+
+  control.handle('config.find', OWNER, () => ({
+    notes: registry.notes,
+    offers: findConfigs()
+      .filter(({ path }) => !registry.names().some((name) => registry.get(name)?.file === path))
+      .map((found): Offer => {
+        if ('problem' in found) return found;
+        const { label, path, parsed } = found;
+        return { label, path, preview: preview({ ...parsed, kind: 'config' }, placeOfFile(path).folder) };
+      }),
+  }));
+
+  control.handle('config.add', OWNER, ({ servers, file }) => {
+    const place = file === undefined ? { folder: process.cwd(), runsInFolder: true } : placeOfFile(file);
+    return registry.add(servers.map(({ name, config }) => ({ name, config, ...place })));
+  });
+
+  control.handle('config.save', OWNER, ({ name, config, previousName, values }) =>
+    registry.save(name, config, previousName, values),
+  );
+
+  control.handle('config.remove', OWNER, ({ name }) => {
+    registry.remove(name);
+    return null;
+  });
+
+  control.handle('config.export', OWNER, ({ name }) =>
+    exportServers(configs((server) => (name === undefined ? server.origin !== 'example' : server.name === name))),
+  );
+}

@@ -33,6 +33,8 @@ export interface ServerDetails {
   file?: string;
   /** Variables that its config names and that are not set. */
   needs: string[];
+  /** Variables that the owner supplied on the page. */
+  supplied?: string[];
   /** Names of the variables that its process gets, and of the bridge's that it does not. */
   passed: string[];
   withheld: string[];

@@ -213,7 +213,7 @@ describe('saving', () => {
 
     const flagged = load({ overrides: { timeoutMs: 5 } });
     flagged.save('s', node);
-    flagged.save('s', flagged.summaries(true).at(-1).details.config, 's');
+    flagged.save('s', flagged.summaries(true)[0].details.config, 's');
     expect([flagged, load()].map((each) => each.get('s').config.timeoutMs)).toEqual([5, undefined]);
   });
 
