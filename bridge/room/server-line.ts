@@ -38,8 +38,16 @@ export function serverLines(batch: Buffer): ServerLine[] {
     .filter((text) => text.trim())
     .map((text) => {
       const fields = fieldsOf(text);
-      if (!['jsonrpc', 'result', 'error'].some((key) => fields.has(key))) fields.clear();
-      return { text, fields, id: valueOf(fields.get('id')), method: valueOf(fields.get('method')) };
+      const isReply = fields.has('id') && (fields.has('result') || fields.has('error'));
+      // A reply that is glued to a log still counts, without the log. A request behind one is the log's own quotation.
+      const glued = !text.trimStart().startsWith('{');
+      if (!isReply && (glued || !fields.has('method'))) fields.clear();
+      return {
+        text: glued && isReply ? objectText(fields) : text,
+        fields,
+        id: valueOf(fields.get('id')),
+        method: valueOf(fields.get('method')),
+      };
     });
 }
 

@@ -96,6 +96,13 @@ describe('what a guest is shown', () => {
     expect(await (await room.plain('w', room.token)).value('leak')).toBe(KEY);
   });
 
+  test.each(['windows', 'dribble', 'chatty', 'glued'])('is the reply alone, of a server that is %s', async (mode) => {
+    const room = await openRoom({ mcpServers: { w: server('unruly', mode) }, ...OPEN });
+    const guest = await room.channel('w', (await room.enter()).token);
+    expect(await guest.text('go')).toBe('ñ語🦊');
+    expect(guest.lines).toHaveLength(1);
+  });
+
   test('does not name a command that is missing', async () => {
     const room = await openRoom({ mcpServers: { w: { command: '/private/tool' } } });
     const guest = await room.channel('w', (await room.enter()).token);

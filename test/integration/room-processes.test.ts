@@ -1,6 +1,10 @@
-import { describe, expect, test } from 'vitest';
+import { basename } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { WebSocketClientTransport } from '@modelcontextprotocol/sdk/client/websocket.js';
+import { describe, expect, test, vi } from 'vitest';
+import { WebSocket } from 'ws';
 import { OPEN, WITNESS, openRoom, reasonOf } from '../support/open-room.ts';
-import { ROOT, isAlive } from '../support/gangway.js';
+import { ROOT, entry, isAlive, official } from '../support/gangway.js';
 import { MODERN, server } from '../support/room.js';
 
 const PERSONAL = { mcpServers: { w: server('witness', '${guest.dir}') }, ...OPEN };
@@ -30,6 +34,17 @@ describe('a process each', () => {
     const last = await ada.value('pid');
     await room.stop();
     await expect.poll(() => isAlive(last)).toBe(false);
+  });
+
+  test('the SDK’s own client is a guest of a real server, and is told its id and folder but no secret', async () => {
+    const env = { ID: '${guest.id}', DIR: '${guest.dir}', KEY: 'key-of-the-owner' };
+    const room = await openRoom({ mcpServers: { w: entry(official('everything'), { env }) }, ...OPEN });
+    vi.stubGlobal('WebSocket', WebSocket);
+    const client = new Client({ name: 'test', version: '1' });
+    await client.connect(new WebSocketClientTransport(new URL(`${room.ws}/mcp/w?token=${room.guestToken}`)));
+    const { ID, DIR, KEY } = JSON.parse((await client.callTool({ name: 'get-env' })).content[0].text);
+    expect([ID, basename(DIR), KEY]).toEqual([expect.stringMatching(/^g\w+$/), ID, '[secret]']);
+    await client.close();
   });
 
   test('a guest who drops off the network finds the same process and the missed reply', async () => {
@@ -141,6 +156,14 @@ describe('a shared process', () => {
   test('that exits on the probe is started again without it', async () => {
     const guest = await (await openRoom(shared(server('unruly', 'probe-exit')))).guest();
     expect((await guest.initialize()).result.protocolVersion).toBe('2025-11-25');
+  });
+
+  test('from before the handshake is listed and called', async () => {
+    const args = [`${ROOT}/dist/examples/workspace.js`, '${guest.dir}'];
+    const guest = await (await openRoom(shared({ command: process.execPath, args, handshake: 'none' }))).guest();
+    expect((await guest.request('project/listTools')).result).toMatchObject([{ name: 'project/countLines' }]);
+    const call = { name: 'project/countLines', parameters: { path: 'welcome.txt' } };
+    expect((await guest.request('project/executeTool', call)).result.result.lineCount).toBeGreaterThan(0);
   });
 
   test('that crashes ends every connection, and the next guest gets a new one', async () => {

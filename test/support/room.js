@@ -30,7 +30,7 @@ function speaker(send) {
     /** Sent with each request. `MODERN` makes it a client of 2026-07-28. */
     meta: undefined,
     receive(line) {
-      const message = line.startsWith('{') ? JSON.parse(line) : {};
+      const message = line.trim().startsWith('{') ? JSON.parse(line.trim()) : {};
       client.lines.push(line);
       client.messages.push(message);
       if (!message.method) waiting.get(message.id)?.(message);
