@@ -10,6 +10,8 @@ export const LIMITS = {
   /** Buffered for all guests together. */
   guestBufferBytes: 512 * MIB,
   guestMessageBytes: 4 * MIB,
+  /** Parsing more would hold up everyone else. */
+  guestMessageValues: 50_000,
   guestCallsPerSecond: 20,
   guests: 500,
   /** How long a guest's request waits for the owner. */

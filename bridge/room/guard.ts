@@ -49,6 +49,8 @@ interface Open {
   holding?: AbortController;
 }
 
+/** One value takes about as long to parse as this much of a string. */
+const BYTES_A_VALUE = 100;
 const MAX_OPEN = 256;
 const MAX_TASKS = 10_000;
 
@@ -85,6 +87,7 @@ export class Guard implements Source {
     this.#inner = open({
       status: (status) => this.#changed(status),
       lines: (batch) => {
+        post.allowance.received.spend(batch.length);
         const shown = serverLines(batch).flatMap((line) => this.#fromServer(line) ?? []);
         if (shown.length > 0) this.#outbox.send(post.mask(shown.join('\n')));
       },
@@ -107,7 +110,7 @@ export class Guard implements Source {
       const why = `A guest's message may be ${LIMITS.guestMessageBytes / MIB} MiB at most. Send less at a time.`;
       return this.#refuse(idToRefuse(text), new Refusal('too-large', why));
     }
-    const message = parseGuestMessage(text);
+    const message = parseGuestMessage(text, (values) => this.#post.allowance.bytes.spend(values * BYTES_A_VALUE));
     if (message instanceof Refusal) return this.#refuse(idToRefuse(text), message);
     if (message.type === 'request') return this.#request(message);
     if (message.type === 'notification') return this.#notify(message);
@@ -140,7 +143,7 @@ export class Guard implements Source {
     const intent = intentOf(server, method, params);
     if (intent instanceof Refusal) return this.#refuse(id, intent);
     const [subject] = intent.subjects;
-    const wait = (subject ? allowance.calls : allowance.others).take();
+    const wait = allowance.received.wait(0) || (subject ? allowance.calls : allowance.others).take();
     const refusal = wait ? tooFast(wait) : this.#objection(request, intent);
     if (refusal) return this.#refuse(id, refusal, request, subject);
 

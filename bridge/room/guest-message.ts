@@ -1,8 +1,10 @@
 // Reads a guest's line so strictly that no server can take it for anything but what was judged.
 
 import { isObject, type JsonObject } from '../../shared/json/json.ts';
-import { members, oneLine } from '../../shared/json/source-text.ts';
+import { oneLine } from '../../shared/json/source-text.ts';
+import { KIB, LIMITS } from '../../shared/limits.ts';
 import { Refusal, type RequestId } from './refusal.ts';
+import { fieldsOf, valueOf } from './server-line.ts';
 
 /** `text` is what to forward. The parsed values are for judging only: their big integers are rounded. */
 export type GuestMessage = { text: string } & (
@@ -27,20 +29,22 @@ export function strayKey(value: JsonObject, known: readonly string[], where: str
     : malformed(`${where} has the unknown key ${JSON.stringify(stray.slice(0, 80))}`);
 }
 
-/** How many members all objects in valid JSON text have, repeats included. */
-function writtenMembers(text: string): number {
-  let count = 0;
+/** Counts, before any parsing, the members of all objects, repeats included, and roughly all values. */
+function survey(text: string): { members: number; values: number } {
+  const counts = { members: 0, values: 0 };
   let quoted = false;
   for (let at = 0; at < text.length; at++) {
     const char = text[at];
     if (char === '\\') at++;
     else if (char === '"') quoted = !quoted;
-    else if (char === ':' && !quoted) count++;
+    else if (quoted) continue;
+    else if (char === ':') counts.members++;
+    else if (char === ',' || char === '[' || char === '{') counts.values++;
   }
-  return count;
+  return counts;
 }
 
-/** The same count after parsing, which keeps one of each repeated key. NaN if it is nested too deeply. */
+/** The count of members after parsing, which keeps one of each repeated key. NaN if it is nested too deeply. */
 function parsedMembers(value: unknown, depth: number): number {
   if (typeof value !== 'object' || value === null) return 0;
   if (depth > MAX_DEPTH) return NaN;
@@ -54,7 +58,16 @@ function parsedMembers(value: unknown, depth: number): number {
 const escapeSeparators = (text: string): string =>
   text.replace(/[\u0085\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-export function parseGuestMessage(line: string): GuestMessage | Refusal {
+/** `charge` is told how many values there are to parse, since that is what takes time. */
+export function parseGuestMessage(line: string, charge?: (values: number) => void): GuestMessage | Refusal {
+  const { members, values } = survey(line);
+  if (values > LIMITS.guestMessageValues) {
+    return new Refusal(
+      'too-large',
+      `A guest's message may hold ${LIMITS.guestMessageValues} values at most. Send less at a time.`,
+    );
+  }
+  charge?.(values);
   let message: unknown;
   try {
     message = JSON.parse(line);
@@ -64,7 +77,7 @@ export function parseGuestMessage(line: string): GuestMessage | Refusal {
   if (!isObject(message)) return malformed('it must be one JSON-RPC object, and not a batch');
   const kept = parsedMembers(message, 1);
   if (Number.isNaN(kept)) return malformed(`it is nested more than ${MAX_DEPTH} deep`);
-  if (kept !== writtenMembers(line)) return malformed('an object in it repeats a key');
+  if (kept !== members) return malformed('an object in it repeats a key');
   if (message.jsonrpc !== '2.0') return malformed('"jsonrpc" must be "2.0"');
 
   const { id, method, params = {}, result, error } = message;
@@ -83,14 +96,14 @@ export function parseGuestMessage(line: string): GuestMessage | Refusal {
   );
 }
 
+/** Clients write the id before the params or after them, so of a long line only the ends are read. */
+const ENDS_LENGTH = 16 * KIB;
+const LAST_ID = /"id"\s*:\s*(-?\d+|"[^"\\]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$/;
+
 /** The id to answer a refused line with, found without parsing it. Null if it shows no request's id. */
 export function idToRefuse(line: string): RequestId | null {
-  try {
-    const fields = new Map(members(line));
-    const source = fields.has('result') || fields.has('error') ? '' : (fields.get('id') ?? '');
-    const id: unknown = JSON.parse(source.slice(0, 2 * MAX_ID_LENGTH));
-    return isRequestId(id) ? id : null;
-  } catch {
-    return null;
-  }
+  const fields = fieldsOf(line.slice(0, ENDS_LENGTH));
+  if (fields.has('result') || fields.has('error')) return null;
+  const id = valueOf(fields.get('id') ?? LAST_ID.exec(line.slice(-2 * MAX_ID_LENGTH))?.[1]);
+  return isRequestId(id) ? id : null;
 }

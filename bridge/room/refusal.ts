@@ -28,6 +28,6 @@ export const PAUSED = new Refusal('paused', 'The owner has paused the room. Try 
 export const tooFast = (waitMs: number): Refusal =>
   new Refusal(
     'too-fast',
-    `Too fast: a guest may make ${LIMITS.guestCallsPerSecond} calls a second. Try again in ${waitMs} ms.`,
+    `Too fast: a guest may make ${LIMITS.guestCallsPerSecond} calls a second, and fewer if the results are huge. Try again in ${waitMs} ms.`,
     waitMs,
   );

@@ -256,9 +256,16 @@ describe('limits', () => {
     expect(replies.filter(({ error }) => error?.data.retryAfterMs > 0).length).toBeGreaterThan(500);
   });
 
-  test('a message past 4 MiB is refused by its id, and a far larger one closes the socket', async () => {
+  test('a message past 4 MiB or 50,000 values is refused by its id, and a far larger one closes the socket', async () => {
     const guest = await (await openRoom({ ...WITNESS, ...OPEN })).guest();
     expect(await reasonOf(guest.call('echo', { text: 'x'.repeat(4 << 20) }))).toBe('too-large');
+    const idLast = {
+      method: 'tools/call',
+      params: { name: 'echo', arguments: { n: Array(60_000).fill(1) } },
+      jsonrpc: '2.0',
+      id: 'z',
+    };
+    expect(await reasonOf(guest.raw(JSON.stringify(idLast), 'z'))).toBe('too-large');
     expect(await guest.value('echo')).toEqual({});
     guest.send('x'.repeat(9 << 20));
     expect(await guest.closed).toBe(1009);

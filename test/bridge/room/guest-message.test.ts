@@ -75,7 +75,7 @@ test('a damaged line never throws, and passes only as what JSON.parse reads', ()
 });
 
 test.each([
-  ['deep nesting', `{"jsonrpc":"2.0","id":1,"method":"ping","params":{"_meta":${'['.repeat(1e5)}${']'.repeat(1e5)}}}`],
+  ['deep nesting', `{"jsonrpc":"2.0","id":1,"method":"ping","params":{"_meta":${'['.repeat(2e4)}${']'.repeat(2e4)}}}`],
   ['an id that would be rounded', '{"jsonrpc":"2.0","id":9007199254740993,"method":"ping"}'],
   ['a method of Object', '{"jsonrpc":"2.0","id":1,"method":"constructor"}'],
   ['a result and an error', '{"jsonrpc":"2.0","id":1,"result":{},"error":{}}'],
