@@ -115,13 +115,14 @@ async function measureRun(run, setups, samples) {
       const { name } = setup.product;
       // A minute spent waiting for nothing need not be spent again.
       if (samples.of(name, work.id).includes(Infinity)) continue;
-      console.error(`page: run ${run + 1}, ${work.id}, ${name}`);
       const { task = 0, ...figures } = await visit(setup, work, work.measure).catch((error) => {
         // With no first result at all, it is the benchmark that is broken.
         if (!(error instanceof StepTimeout) || work === WORK[0]) throw error;
         console.error(error.message);
         return { [work.id]: Infinity };
       });
+      const longTask = task > 0 ? `, longest task ${task} ms` : '';
+      console.error(`page: run ${run + 1}, ${name}, ${work.id}: ${figures[work.id].toFixed(0)}${longTask}`);
       samples.add(name, figures);
       longest.set(name, Math.max(task, longest.get(name) ?? 0));
     }

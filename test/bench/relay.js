@@ -149,9 +149,11 @@ async function measureStall(open, samples) {
     let peak = before;
     client.socket.pause();
     const results = Promise.allSettled(Array.from({ length: 200 }, () => client.blob(1024)));
-    for (let look = 0; look < 20; look++) {
+    // Until it has stopped growing for five seconds: a fixed wait would flatter a relay that is merely slow.
+    for (let quiet = 0; quiet < 20; quiet++) {
       await sleep(250);
-      peak = Math.max(peak, (await memoryOf(host.pid)).own);
+      const { own } = await memoryOf(host.pid);
+      if (own > peak + 0.5) [peak, quiet] = [own, 0];
     }
     client.socket.resume();
     // Staying small counts only if nothing was dropped.
