@@ -1,22 +1,132 @@
+import { createInterface } from 'node:readline/promises';
+import type { Call, Question } from '../../shared/calls/call.ts';
+import { elicited, FOR_A_PERSON, requiredPages } from '../../shared/calls/elicitation.ts';
+import type { Answer } from '../../shared/calls/questions.ts';
+import { printable } from '../../shared/content/printable.ts';
+import { NOT_A_WEB_PAGE, webAddress } from '../../shared/content/web-address.ts';
+import { messageOf } from '../../shared/errors.ts';
 import type { Host } from '../../shared/host/host.ts';
-import { asString } from '../../shared/json/json.ts';
+import { asArray, asObject, asString, stringifyJson, type Json, type JsonObject } from '../../shared/json/json.ts';
+import { objectText, sourceAt } from '../../shared/json/source-text.ts';
+import { argumentsFromPairs } from '../../shared/schema/arguments.ts';
 import { say } from './terminal-host.ts';
 
-/** A command has nobody to ask, so it says what the server wanted, and refuses rather than hangs. */
-export function answerInTerminal(host: Host): void {
-  const refused = new Set<string>();
+/** Reads one line from a person. Rejects if they leave, or once the signal is aborted. */
+export type Prompt = (text: string, signal: AbortSignal) => Promise<string>;
+
+async function promptOnTty(text: string, signal: AbortSignal): Promise<string> {
+  const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  const closed = new AbortController();
+  lines.on('close', () => closed.abort());
+  try {
+    return await lines.question(text, { signal: AbortSignal.any([signal, closed.signal]) });
+  } finally {
+    lines.close();
+  }
+}
+
+function describePage(url: Json | undefined): string {
+  const address = webAddress(url);
+  return address ? [`${address.href}\nIts host is ${address.host}.`, ...address.warnings].join(' ') : NOT_A_WEB_PAGE;
+}
+
+function choicesOf(field: JsonObject): Json[] {
+  const { enum: plain, oneOf, anyOf } = asObject(field.items ?? field);
+  return plain ? asArray(plain) : asArray(oneOf ?? anyOf).map((option) => asObject(option).const ?? null);
+}
+
+/** The source text of one field's value, or undefined to leave it out. Asks until the value fits. */
+async function askField(
+  field: JsonObject,
+  name: string,
+  required: boolean,
+  ask: (text: string) => Promise<string>,
+): Promise<string | undefined> {
+  const { validate } = await import('../../shared/schema/validate.ts');
+  const preset = field.default === undefined ? undefined : stringifyJson(field.default);
+  const hints = [
+    field.type === 'boolean' ? 'true, false' : choicesOf(field).join(', '),
+    field.type === 'array' && 'several, with commas',
+    preset ? `default ${preset}` : !required && 'optional',
+  ].filter(Boolean);
+  const label = `  ${asString(field.title) ?? name}${hints.length ? ` (${hints.join('; ')})` : ''}: `;
+  for (;;) {
+    const typed = await ask(label);
+    if (typed === '' && (preset || !required)) return preset;
+    try {
+      const source =
+        field.type === 'array'
+          ? JSON.stringify(typed.split(',').map((choice) => choice.trim()))
+          : (sourceAt(argumentsFromPairs({ properties: { value: field } }, [`value=${typed}`]), 'value') ?? 'null');
+      const [problem] = validate(field, JSON.parse(source) as Json);
+      if (!problem) return source;
+      say(`  ${problem.message}`);
+    } catch (error) {
+      say(`  ${messageOf(error)}`);
+    }
+  }
+}
+
+async function askPerson(params: JsonObject, ask: (text: string) => Promise<string>): Promise<Answer> {
+  const agrees = async (text: string): Promise<boolean> => /^y/i.test((await ask(`${text} [y/N] `)).trim());
+  if (params.mode === 'url')
+    return elicited(webAddress(params.url) && (await agrees('Will you open it?')) ? 'accept' : 'decline');
+  if (!(await agrees('Answer it?'))) return elicited('decline');
+  const { properties, required } = asObject(params.requestedSchema);
+  const filled: [string, string | undefined][] = [];
+  for (const [name, field] of Object.entries(asObject(properties))) {
+    filled.push([name, await askField(asObject(field), name, asArray(required).includes(name), ask)]);
+  }
+  const content = objectText(filled);
+  return (await agrees(`Send ${content}?`)) ? elicited('accept', content) : elicited('cancel');
+}
+
+async function settle(
+  server: string,
+  { method, params }: Question,
+  signal: AbortSignal,
+  prompt?: Prompt,
+): Promise<Answer> {
+  if (method !== 'elicitation/create') {
+    say(`${server} asks for a reply from a model.\nThis was declined. Make the call from the page to answer it.`);
+    return { refusal: 'The user declined to sample a model.' };
+  }
+  say(`${server} asks: ${asString(params.message) ?? ''}`);
+  if (params.mode === 'url') say(describePage(params.url));
+  if (prompt) return askPerson(params, (text) => prompt(printable(text), signal)).catch(() => elicited('cancel'));
+  say('This was declined. Make the call in a terminal, or from the page, to answer it.');
+  return elicited('decline');
+}
+
+/** Puts a server's elicitations to the person, one at a time. With nobody to ask it declines rather than hangs. */
+export function answerInTerminal(
+  host: Host,
+  prompt: Prompt | undefined = process.stdin.isTTY && process.stderr.isTTY ? promptOnTty : undefined,
+): void {
+  const open = new Map<string, Map<string, AbortController>>();
+  let turn = Promise.resolve();
+
+  function follow({ server, id, questions, state }: Call): void {
+    const known = open.get(id) ?? new Map<string, AbortController>();
+    if (state === 'running') open.set(id, known);
+    else open.delete(id);
+    for (const [key, withdrawn] of known) if (!questions.some((question) => question.id === key)) withdrawn.abort();
+    for (const question of questions) {
+      if (known.has(question.id) || !FOR_A_PERSON.includes(question.method)) continue;
+      const withdrawn = new AbortController();
+      known.set(question.id, withdrawn);
+      turn = turn.then(async () => {
+        if (withdrawn.signal.aborted) return;
+        host.answer(server, id, question.id, await settle(server, question, withdrawn.signal, prompt));
+      });
+    }
+  }
+
   host.listen((event) => {
     if (event.type !== 'call') return;
-    const { server, id, questions } = event.call;
-    for (const question of questions) {
-      const key = `${id} ${question.id}`;
-      if (refused.has(key)) continue;
-      refused.add(key);
-      const elicits = question.method === 'elicitation/create';
-      const wish = elicits ? `asks: ${asString(question.params.message) ?? ''}` : 'asks for a reply from a model.';
-      say(`The server ${wish}\nThis was declined. Make the call from the page to answer it.`);
-      const answer = elicits ? { result: '{"action":"decline"}' } : { refusal: 'The user declined to sample a model.' };
-      queueMicrotask(() => host.answer(server, id, question.id, answer));
+    follow(event.call);
+    for (const { message, url } of requiredPages(event.call)) {
+      say(`${event.call.server} needs you to open a page first: ${asString(message) ?? ''}\n${describePage(url)}`);
     }
   });
 }

@@ -1,18 +1,38 @@
 import type { Connection } from '../connection/connection.ts';
 import { FailureError, METHOD_NOT_FOUND, NOT_SENT } from '../connection/failure.ts';
 import type { Message } from '../connection/message.ts';
-import { asObject, stringifyJson, type Json } from '../json/json.ts';
-import { oneLine } from '../json/source-text.ts';
+import { asObject, stringifyJson, type Json, type JsonObject } from '../json/json.ts';
+import { oneLine, withMembers } from '../json/source-text.ts';
 import { newCall, type Call, type Question } from './call.ts';
 import { tagOf, type Calls } from './calls.ts';
+import { elicited, FOR_A_PERSON } from './elicitation.ts';
 import { failed, type Flight } from './steps.ts';
 
 /** The source text of a result, or a refusal. An elicitation is refused by a result too. */
 export type Answer = { result: string } | { refusal: string };
 
-const FOR_A_PERSON = ['elicitation/create', 'sampling/createMessage'];
 /** The code that the specification gives for a sampling request which the user refuses. */
 const USER_REJECTED = -1;
+const INVALID_PARAMS = -32602;
+const RELATED_TASK = 'io.modelcontextprotocol/related-task';
+/** Of one server. Nobody could answer more, and each is a form on the page. */
+const MAX_OPEN = 50;
+const TOO_MANY = `more than ${MAX_OPEN} answers at once`;
+
+/** What a question wants that this client did not declare, if anything. */
+function undeclared({ method, params }: Pick<Question, 'method' | 'params'>): string | undefined {
+  const { mode = 'form', tools } = params;
+  if (method === 'sampling/createMessage') return tools === undefined ? undefined : 'sampling with tools';
+  return mode === 'form' || mode === 'url' ? undefined : `elicitation in mode ${stringifyJson(mode)}`;
+}
+
+const cannotGive = (wish: string): string => `The server asks for ${wish}, which Gangway cannot give.`;
+
+/** In 2025-11-25 an answer names the task that its question named. */
+function forTask(result: string, params: JsonObject): string {
+  const task = asObject(params._meta)[RELATED_TASK];
+  return task ? withMembers(result, { _meta: stringifyJson({ [RELATED_TASK]: task }) }) : result;
+}
 
 /** What a server asks of its client, in both forms: its own requests, and the rounds of `input_required`. */
 export class Questions {
@@ -30,15 +50,12 @@ export class Questions {
     if (message.kind !== 'request') return;
     const { id, method, params } = message;
     const result = this.#automatic(method);
-    if (result) this.#connection.rpc.respond(id, 'result', result);
-    else if (FOR_A_PERSON.includes(method))
-      this.#place({ id: `request ${String(id)}`, method, params, via: { request: id } });
-    else
-      this.#connection.rpc.respond(
-        id,
-        'error',
-        JSON.stringify({ code: METHOD_NOT_FOUND, message: `Method not found: ${method}` }),
-      );
+    if (result) return this.#connection.rpc.respond(id, 'result', forTask(result, params));
+    if (!FOR_A_PERSON.includes(method)) return this.#refuse(id, METHOD_NOT_FOUND, `Method not found: ${method}`);
+    const open = [...this.#calls.flights.values()].reduce((sum, { call }) => sum + call.questions.length, 0);
+    const wish = open < MAX_OPEN ? undeclared(message) : TOO_MANY;
+    if (wish) this.#refuse(id, INVALID_PARAMS, cannotGive(wish));
+    else this.#place({ id: `request ${stringifyJson(id)}`, method, params, via: { request: id } });
   }
 
   /** An earlier page had answered. */
@@ -54,10 +71,11 @@ export class Questions {
     if (this.#connection.state.offline) throw new FailureError(NOT_SENT);
     flight.silentRounds = 0;
     if ('request' in question.via) {
-      this.#respond(question.via.request, answer, flight.call);
+      this.#respond(question.via.request, question, answer, flight.call);
       this.#remove(flight, question);
     } else if ('result' in answer) this.#answerRound(flight, question, question.via.key, answer.result);
     // A round has no way to carry a refusal, other than not to come back.
+    else if (flight.call.task) this.#calls.cancel(callId);
     else this.#calls.update(flight, failed({ code: 'cancelled', message: answer.refusal }));
   }
 
@@ -71,13 +89,13 @@ export class Questions {
         if (!flight) this.#rehome(question, via.request, call);
         continue;
       }
-      if (!flight || FOR_A_PERSON.includes(method)) continue;
-      const result = this.#automatic(method);
+      if (!flight) continue;
+      const wish =
+        call.questions.length > MAX_OPEN ? TOO_MANY : FOR_A_PERSON.includes(method) ? undeclared(question) : method;
+      if (!wish) continue;
+      const result = wish === method && this.#automatic(method);
       if (result) return this.#answerRound(flight, question, via.key, result);
-      return this.#calls.update(
-        flight,
-        failed({ code: 'rpc', message: `The server asks for ${method}, which a client cannot give.` }),
-      );
+      return this.#calls.update(flight, failed({ code: 'rpc', message: cannotGive(wish) }));
     }
     this.countOpen();
   }
@@ -98,15 +116,18 @@ export class Questions {
     this.#calls.advance(flight);
   }
 
-  #respond(id: Json, answer: Answer, call: Call): void {
-    const refusal = 'refusal' in answer && JSON.stringify({ code: USER_REJECTED, message: answer.refusal });
-    if ('result' in answer) this.#connection.rpc.respond(id, 'result', oneLine(answer.result), tagOf(call));
-    else if (refusal) this.#connection.rpc.respond(id, 'error', refusal, tagOf(call));
+  #respond(id: Json, { params }: Question, answer: Answer, call: Call): void {
+    if ('refusal' in answer) return this.#refuse(id, USER_REJECTED, answer.refusal, tagOf(call));
+    this.#connection.rpc.respond(id, 'result', forTask(oneLine(answer.result), params), tagOf(call));
+  }
+
+  #refuse(id: Json, code: number, message: string, tag?: string): void {
+    this.#connection.rpc.respond(id, 'error', JSON.stringify({ code, message }), tag);
   }
 
   /** A server's request does not name its cause, unless that is a task. It goes to the newest call without one. */
   #place(question: Question): void {
-    const taskId = asObject(asObject(question.params._meta)['io.modelcontextprotocol/related-task']).taskId;
+    const taskId = asObject(asObject(question.params._meta)[RELATED_TASK]).taskId;
     const running = [...this.#calls.flights.values()].filter(({ begun, call }) => begun && call.origin !== 'server');
     const flight =
       running.find(({ call }) => call.task && call.task.id === taskId) ??
@@ -130,8 +151,10 @@ export class Questions {
   #rehome(question: Question, id: Json, ended: Call): void {
     if (!this.#connection.state.session) return;
     const abandoned = ended.state === 'cancelled' && (ended.origin === 'server' || !this.#calls.flights.size);
-    if (abandoned) this.#respond(id, { refusal: 'The call was cancelled.' }, ended);
-    else this.#place(question);
+    if (!abandoned) return this.#place(question);
+    const answer =
+      question.method === 'elicitation/create' ? elicited('cancel') : { refusal: 'The call was cancelled.' };
+    this.#respond(id, question, answer, ended);
   }
 
   #drop(id: Json | undefined): void {
@@ -143,7 +166,11 @@ export class Questions {
 
   #remove(flight: Flight, question: Question): void {
     const questions = flight.call.questions.filter((other) => other !== question);
-    this.#calls.update(flight, flight.call.origin === 'server' ? { questions, state: 'done' } : { questions });
+    const { origin, task } = flight.call;
+    // A task of 2025-11-25 is not polled while its result is awaited, so nothing else would move its status on.
+    const resumed = task && flight.request?.method === 'tasks/result' && !questions.length;
+    const changes = resumed ? { task: { id: task.id, status: 'working' } } : {};
+    this.#calls.update(flight, origin === 'server' ? { questions, state: 'done' } : { questions, ...changes });
     this.countOpen();
   }
 }

@@ -62,6 +62,8 @@ export function nextStep(flight: Flight, modern: boolean): Step {
   if (inputResponses) return { method: 'tasks/update', params, delayMs: 0 };
   // In 2025-11-25 the result, and the questions before it, come through a request that stays open.
   if (!modern && call.task.status !== 'working') return { method: 'tasks/result', params, delayMs: 0 };
+  if (call.task.status === 'completed' || call.task.status === 'failed')
+    return { method: 'tasks/get', params, delayMs: 0 };
   return { method: 'tasks/get', params, delayMs: Math.min(Math.max(flight.pollMs ?? DEFAULT_POLL_MS, 50), 60_000) };
 }
 

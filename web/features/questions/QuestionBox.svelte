@@ -1,0 +1,51 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Question } from '../../../shared/calls/call.ts';
+  import { elicited } from '../../../shared/calls/elicitation.ts';
+  import type { Answer } from '../../../shared/calls/questions.ts';
+  import PageToOpen from '../../parts/PageToOpen.svelte';
+  import { host } from '../../state/host.svelte.ts';
+  import { attempt } from '../../state/toasts.svelte.ts';
+  import Asking from './Asking.svelte';
+  import FormQuestion from './FormQuestion.svelte';
+  import { typedAnswers } from './open-questions.ts';
+  import SamplingQuestion from './SamplingQuestion.svelte';
+
+  let { server, call, question }: { server: string; call: string; question: Question } = $props();
+
+  // A question never changes, though each change of its call brings a new copy of it.
+  const { id, method, params } = untrack(() => question);
+  const key = untrack(() => `${call} ${id}`);
+  let text = $state(typedAnswers.get(key) ?? '');
+
+  $effect(() => void typedAnswers.set(key, text));
+
+  const answer = (given: Answer): Promise<unknown> =>
+    attempt(host.answer(server, call, id, given).then(() => typedAnswers.delete(key)));
+</script>
+
+{#snippet refusals()}
+  <button type="button" class="button" title="Say no" onclick={() => answer(elicited('decline'))}>Decline</button>
+  <button
+    type="button"
+    class="button quiet"
+    title="Cancel the question, with neither a yes nor a no"
+    onclick={() => answer(elicited('cancel'))}
+  >
+    Dismiss
+  </button>
+{/snippet}
+
+{#if method === 'sampling/createMessage'}
+  <Asking title="{server} asks for a model's reply"><SamplingQuestion {params} bind:text onanswer={answer} /></Asking>
+{:else if params.mode === 'url'}
+  <Asking title="{server} asks you to open a page" message={params.message}>
+    <PageToOpen url={params.url} onopen={() => answer(elicited('accept'))}>{@render refusals()}</PageToOpen>
+  </Asking>
+{:else}
+  <Asking title="{server} asks" message={params.message}>
+    <FormQuestion schema={params.requestedSchema} bind:text onaccept={(content) => answer(elicited('accept', content))}>
+      {@render refusals()}
+    </FormQuestion>
+  </Asking>
+{/if}

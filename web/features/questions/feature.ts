@@ -1,0 +1,19 @@
+import { URL_REQUIRED } from '../../../shared/calls/elicitation.ts';
+import { calls } from '../../state/calls.svelte.ts';
+import { lazy, type Feature } from '../../state/features.ts';
+
+export const feature: Feature = {
+  slots: {
+    card: [
+      { component: lazy(() => import('./Questions.svelte')), when: ({ call }) => call.questions.length > 0 },
+      {
+        component: lazy(() => import('./RequiredPages.svelte')),
+        when: ({ call }) => call.failure?.rpcCode === URL_REQUIRED,
+      },
+    ],
+    overlay: {
+      component: lazy(() => import('./Unseen.svelte')),
+      when: () => calls.all.some(({ questions }) => questions.length > 0),
+    },
+  },
+};
