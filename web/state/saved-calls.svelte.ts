@@ -1,0 +1,103 @@
+import { newCallId, type Call, type CallRequest, type Origin } from '../../shared/calls/call.ts';
+import { asObject } from '../../shared/json/json.ts';
+import { KIB } from '../../shared/limits.ts';
+import { bridge } from './bridge.svelte.ts';
+import { calls } from './calls.svelte.ts';
+import { history } from './host.svelte.ts';
+import { makeCall, run } from './run.svelte.ts';
+import { recall, remember } from './storage.ts';
+import { toast } from './toasts.svelte.ts';
+
+const VERSION = 1;
+/** The browser gives a page about 5 MB for all it remembers. A longer reply is left to the history. */
+const KEPT_REPLY = 16 * KIB;
+
+export interface SavedCall {
+  id: string;
+  title: string;
+  request: Pick<CallRequest, 'server' | 'method' | 'params'>;
+  /** It runs again by itself when its server restarts on a change. */
+  pinned: boolean;
+  /** Paths that comparisons of its runs leave out. */
+  ignore: string[];
+  /** Its latest two runs. Pass them through `withReply` before reading their results. */
+  last?: Call;
+  previous?: Call;
+}
+
+const key = (): string => `saved:${bridge.session?.scope}`;
+
+/** A failure's `data` may hold a bigint, which JSON.stringify refuses. The reply has it too. */
+const brief = (call: Call): Call => ({
+  ...call,
+  reply: (call.reply?.length ?? 0) > KEPT_REPLY ? undefined : call.reply,
+  failure: call.failure && { ...call.failure, data: undefined },
+});
+
+/** Undefined if what is stored cannot be understood, and so must not be written over. */
+function read(): SavedCall[] | undefined {
+  const text = recall(key());
+  try {
+    const { version, saved } = asObject(text === undefined ? { version: VERSION, saved: [] } : JSON.parse(text));
+    return version === VERSION && Array.isArray(saved) ? (saved as unknown as SavedCall[]) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The call with its whole reply. Rejects if that was long and has left the history. */
+export async function withReply(call: Call): Promise<Call> {
+  if (call.reply !== undefined || !call.replyLength) return call;
+  const reply = calls.get(call.id)?.reply ?? (await history.get(call.id))?.reply;
+  if (reply === undefined) throw new Error('That result was long, and is no longer in the history.');
+  return { ...call, reply };
+}
+
+/** One person's saved calls for one config, in this browser. */
+class SavedCalls {
+  #stored = $derived.by(read);
+  readonly all = $derived(this.#stored ?? []);
+
+  get(id: string): SavedCall | undefined {
+    return this.all.find((saved) => saved.id === id);
+  }
+
+  /** The saved call that makes this very request. */
+  find({ server, method, params }: CallRequest): SavedCall | undefined {
+    return this.all.find(({ request: r }) => r.server === server && r.method === method && r.params === params);
+  }
+
+  /** An ended call becomes its first run. Returns nothing, and says why, if it could not be stored. */
+  add(title: string, from: CallRequest | Call, pinned = false): SavedCall | undefined {
+    const { server, method, params } = from;
+    const last = 'state' in from && from.state !== 'running' ? brief(from) : undefined;
+    const saved = { id: newCallId(), title, request: { server, method, params }, pinned, ignore: [], last };
+    return this.#write([...this.all, saved]) ? saved : undefined;
+  }
+
+  update(id: string, changes: Partial<Omit<SavedCall, 'id'>>): boolean {
+    return this.#write(this.all.map((saved) => (saved.id === id ? { ...saved, ...changes } : saved)));
+  }
+
+  remove(id: string): void {
+    this.#write(this.all.filter((saved) => saved.id !== id));
+  }
+
+  /** Makes the call, which becomes its `last`. Only a run that a person asks for is confirmed if it is destructive. */
+  async run(id: string, origin: Origin = 'user'): Promise<Call | undefined> {
+    const request = this.get(id)?.request;
+    const call = request && (await (origin === 'user' ? run : makeCall)({ ...request, origin }));
+    if (call && call.state !== 'cancelled') this.update(id, { previous: this.get(id)?.last, last: brief(call) });
+    return call;
+  }
+
+  #write(saved: SavedCall[]): boolean {
+    const written = !!this.#stored && remember(key(), JSON.stringify({ version: VERSION, saved }));
+    if (written) this.#stored = saved;
+    else if (this.#stored) toast('This was not saved: the browser’s store is full or forbidden. Remove a saved call.');
+    else toast('This browser’s saved calls are damaged or from a newer Gangway, so they were left as they are.');
+    return written;
+  }
+}
+
+export const savedCalls = new SavedCalls();
