@@ -35,7 +35,7 @@ export class Definitions {
       known = { at: Date.now(), print: this.#find(tool, listMethod, modern ? MODERN_META : undefined) };
       this.#known.set(key, known);
     }
-    const print = await known.print;
+    const print = await known.print.catch(() => undefined);
     if (print === undefined) this.#known.delete(key);
     return print;
   }

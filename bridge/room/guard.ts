@@ -12,7 +12,7 @@ import type { Answer, Approvals } from './approvals.ts';
 import type { AuditEvent } from './audit.ts';
 import type { Budget } from '../access/budget.ts';
 import { Definitions } from './definitions.ts';
-import { idToRefuse, parseGuestMessage, strayKey, type GuestMessage } from './guest-message.ts';
+import { idToRefuse, isRequestId, parseGuestMessage, strayKey, type GuestMessage } from './guest-message.ts';
 import { filterList, guestStatus, ownRoots, withOwnRoots } from './guest-view.ts';
 import { NOTIFICATIONS, intentOf, listingOf, type Intent } from './methods.ts';
 import { Outbox } from './outbox.ts';
@@ -151,7 +151,7 @@ export class Guard implements Source {
     this.#open.set(String(id), open);
     this.#outbox.count('held', (this.#openBytes += request.text.length));
     const asked = intent.subjects.filter((each) => this.#post.verdict(each) === 'ask');
-    if (asked.length > 0 && !this.#retries.take(request.text, params)) {
+    if (asked.length > 0 && !this.#retries.take(request.text)) {
       void this.#hold(open, asked, intent);
       return true;
     }
@@ -209,11 +209,15 @@ export class Guard implements Source {
     const keys = NOTIFICATIONS.get(method);
     if (!keys || strayKey(params, keys, method)) return true;
     if (method !== 'notifications/cancelled') return this.#post.allowance.others.take() > 0 || this.#forward(text);
-    const open = this.#open.get(String(params.requestId));
+    const open = this.#find(params.requestId);
     // A list stays open, or its reply could pass unfiltered as that of a later request with the same id.
     if (!open || listingOf(open.request.method)) return true;
     this.#close(open, 'cancelled');
     return open.holding !== undefined || this.#forward(text);
+  }
+
+  #find(id: unknown): Open | undefined {
+    return isRequestId(id) ? this.#open.get(String(id)) : undefined;
   }
 
   #forward(text: string): boolean {
@@ -254,7 +258,7 @@ export class Guard implements Source {
   }
 
   #reply({ text, fields, id }: ServerLine): string | undefined {
-    const open = this.#open.get(String(id));
+    const open = this.#find(id);
     if (!open || open.holding) return id === null && !fields.has('result') ? text : undefined;
     const source = fields.get('result');
     const listing = listingOf(open.request.method);

@@ -113,7 +113,8 @@ export interface Intent {
   definedBy?: string;
 }
 
-const MAX_NAME_LENGTH = 4096;
+/** Of all names in one request together: judging takes time for each character. */
+const MAX_NAME_LENGTH = 8192;
 const MAX_SUBJECTS = 64;
 const isName = (name: unknown): name is string => typeof name === 'string' && name.length <= MAX_NAME_LENGTH;
 
@@ -135,6 +136,13 @@ export function intentOf(server: string, name: string, params: JsonObject): Inte
   const named = method.uses?.(params) ?? [];
   const subjects = named.flatMap(([kind, name]) => (isName(name) ? [{ kind, server, name }] : []));
   const tasks = method.tasks?.(params) ?? [];
-  if (subjects.length < named.length || subjects.length > MAX_SUBJECTS || !tasks.every(isName)) return invalid;
+  const length = subjects.reduce((sum, { name }) => sum + name.length, 0);
+  if (
+    subjects.length < named.length ||
+    subjects.length > MAX_SUBJECTS ||
+    length > MAX_NAME_LENGTH ||
+    !tasks.every(isName)
+  )
+    return invalid;
   return { subjects, tasks, definedBy: method.definedBy };
 }

@@ -1,6 +1,6 @@
 // Reads a server's lines only as far as routing needs. Values stay source text, so nothing large is parsed or rounded.
 
-import type { Json } from '../../shared/json/json.ts';
+import { asString, type Json } from '../../shared/json/json.ts';
 import { members, objectText } from '../../shared/json/source-text.ts';
 
 export type Fields = Map<string, string | undefined>;
@@ -13,6 +13,10 @@ export function fieldsOf(source: string | undefined): Fields {
     return new Map();
   }
 }
+
+/** `sourceAt` for text that may not be valid JSON. */
+export const sourceIn = (text: string, ...path: string[]): string | undefined =>
+  path.reduce<string | undefined>((source, key) => fieldsOf(source).get(key), text);
 
 /** The value of a small piece of source text. */
 export function valueOf(source: string | undefined): Json | undefined {
@@ -27,7 +31,7 @@ export interface ServerLine {
   text: string;
   fields: Fields;
   id?: Json;
-  method?: Json;
+  method?: string;
 }
 
 /** A line with no `fields` is no JSON-RPC message: most likely a log. */
@@ -46,7 +50,7 @@ export function serverLines(batch: Buffer): ServerLine[] {
         text: glued && isReply ? objectText(fields) : text,
         fields,
         id: valueOf(fields.get('id')),
-        method: valueOf(fields.get('method')),
+        method: asString(valueOf(fields.get('method'))),
       };
     });
 }

@@ -2,14 +2,14 @@
 // traced to a caller goes to nobody.
 
 import type { Json } from '../../shared/json/json.ts';
-import { objectText, sourceAt } from '../../shared/json/source-text.ts';
+import { objectText } from '../../shared/json/source-text.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Ending, Status } from '../../shared/wire/channel.ts';
 import type { Handshake } from '../../shared/wire/servers.ts';
 import type { OpenSource, Source, SourceEvents } from '../relay/source.ts';
 import { OwnRequests } from './own-requests.ts';
 import { STOPPED } from './seats.ts';
-import { fieldsOf, rpcLine, serverLines, valueOf, withValue, type ServerLine } from './server-line.ts';
+import { fieldsOf, rpcLine, serverLines, sourceIn, valueOf, withValue, type ServerLine } from './server-line.ts';
 import { greet, inEra, localReply, type Era } from './shared-handshake.ts';
 
 interface Member {
@@ -133,7 +133,7 @@ export class SharedProcess {
     if (!this.#members.has(member)) return true;
     const fields = fieldsOf(text);
     const [id, method] = [valueOf(fields.get('id')), valueOf(fields.get('method'))];
-    const param = (key: string): Json | undefined => valueOf(sourceAt(text, 'params', key));
+    const param = (key: string): Json | undefined => valueOf(sourceIn(text, 'params', key));
     if (method === undefined || (id === undefined && method !== 'notifications/cancelled')) return true;
     const era = this.#phase;
     if (typeof era === 'string') return member.early.push(text) < 64 || text.length < 1024;
@@ -153,7 +153,7 @@ export class SharedProcess {
       return true;
     }
     const number = ++this.#count;
-    const progressToken = sourceAt(text, ...PROGRESS_TOKEN);
+    const progressToken = sourceIn(text, ...PROGRESS_TOKEN);
     this.#calls.set(number, { member, id, progressToken, listens: method === 'subscriptions/listen' });
     const request = objectText(fields.set('id', String(number)));
     return this.#write(inEra(era, progressToken ? withValue(request, PROGRESS_TOKEN, String(number)) : request));
@@ -199,8 +199,8 @@ export class SharedProcess {
     );
   }
 
-  #notify(text: string, method: Json): void {
-    const traced = (path: string[]): Call | undefined => this.#calls.get(valueOf(sourceAt(text, ...path)));
+  #notify(text: string, method: string): void {
+    const traced = (path: string[]): Call | undefined => this.#calls.get(valueOf(sourceIn(text, ...path)));
     if (method === 'notifications/progress') {
       const path = ['params', 'progressToken'];
       const call = traced(path);
@@ -211,9 +211,9 @@ export class SharedProcess {
     const call = traced(path);
     if (call?.listens) return this.#deliver(call.member, withValue(text, path, JSON.stringify(call.id)));
     if (typeof this.#phase === 'string' || this.#phase.name === 'modern') return;
-    const uri = method === 'notifications/resources/updated' ? valueOf(sourceAt(text, 'params', 'uri')) : undefined;
+    const uri = method === 'notifications/resources/updated' ? valueOf(sourceIn(text, 'params', 'uri')) : undefined;
     // That a list has changed is true for everyone, and without params it tells nothing of who changed it.
-    const listChanged = /^notifications\/\w+\/list_changed$/.test(String(method));
+    const listChanged = /^notifications\/\w+\/list_changed$/.test(method);
     for (const member of this.#members) {
       if (listChanged) this.#deliver(member, rpcLine({ method }));
       else if (uri !== undefined && member.uris.has(uri)) this.#deliver(member, rpcLine({ method, params: { uri } }));
