@@ -34,11 +34,11 @@ export async function exit(code: number): Promise<void> {
   process.exit(code);
 }
 
-/** A second signal exits at once, and leaves the servers to the watchdog. */
+/** A repeated signal does not cut the clean-up short: it takes 2 s at most, and npm passes each Ctrl-C on again. */
 export function exitOnSignals(): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     const code = 128 + constants.signals[signal];
-    process.on(signal, () => (exiting ? process.exit(code) : void exit(serving ? EXIT.done : code)));
+    process.on(signal, () => void exit(serving ? EXIT.done : code));
   }
   // The reader of a pipe, such as `head`, has seen enough.
   process.stdout.on('error', () => serving || void exit(EXIT.done));

@@ -45,6 +45,11 @@ program.hook('preSubcommand', (_, command) => {
   for (const [name, value] of Object.entries(program.opts())) command.setOptionValue(name, value);
 });
 
+program.allowExcessArguments().hook('preAction', (_, command) => {
+  const [word] = program.args;
+  if (command === program && word) program.error(`error: "${word}" is not a command. A server's command goes after --.`);
+});
+
 program.parseAsync(ownWords, { from: 'user' }).catch((error: unknown) => {
   if (error instanceof CommanderError) return exit(error.exitCode && EXIT.usage);
   console.error(error instanceof GangwayError ? printable(error.message) : error);

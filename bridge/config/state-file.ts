@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { writeFileSync } from 'atomically';
+import writeFileAtomic from 'write-file-atomic';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { asObject } from '../../shared/json/json.ts';
 
@@ -44,7 +44,7 @@ export class StateFile<Content extends object> {
     const text = `${JSON.stringify({ version: this.#version, ...content }, null, 2)}\n`;
     try {
       mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-      writeFileSync(this.path, text, { mode: 0o600 });
+      writeFileAtomic.sync(this.path, text, { mode: 0o600 });
     } catch (error) {
       throw new GangwayError('storage', `Cannot save ${this.path}: ${messageOf(error)}. What it held is unchanged.`);
     }

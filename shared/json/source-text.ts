@@ -1,6 +1,6 @@
 // Reads and joins valid JSON as text, so that numbers, key order and escapes stay as their author wrote them.
 
-function endOfString(text: string, start: number): number {
+export function endOfString(text: string, start: number): number {
   for (let at = text.indexOf('"', start + 1); at !== -1; at = text.indexOf('"', at + 1)) {
     let before = at - 1;
     while (text[before] === '\\') before--;
