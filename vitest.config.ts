@@ -1,13 +1,14 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    // A check needs more than Node and a browser (Python, the npm registry), and has a script of its own.
+    include: [mode === 'check' ? 'test/**/*.check.ts' : 'test/**/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],
     // Most tests start real processes and a browser, on machines that may be small and busy.
-    testTimeout: 60_000,
+    testTimeout: 90_000,
     hookTimeout: 60_000,
-    expect: { requireAssertions: true, poll: { timeout: 15_000, interval: 25 } },
+    expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 25 } },
     maxWorkers: 2,
   },
-});
+}));

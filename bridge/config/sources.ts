@@ -77,8 +77,13 @@ export function withOverrides(name: string, config: ServerConfig, overrides: Par
 /** A file's rules follow its servers to the names that they got, or they would bind another file's. */
 export function mergePermissions(into: Permissions, from: Permissions, renamed: Map<string, string[]>): void {
   const follow = (rule: string): string[] => {
-    const [old, names] = [...renamed].find(([name]) => `${rule}__`.startsWith(`mcp__${name}__`)) ?? [];
-    return names?.map((name) => `mcp__${name}${rule.slice(`mcp__${old}`.length)}`) ?? [rule];
+    const [, prefix = '', rest = ''] = /^(mcp__|prompt__|resource__)(.*)$/s.exec(rule) ?? [];
+    for (const [old, names] of renamed) {
+      const written = [old, `[${old}]`].find((form) => `${rest}__`.startsWith(`${form}__`));
+      if (written)
+        return names.map((name) => prefix + (written === old ? name : `[${name}]`) + rest.slice(written.length));
+    }
+    return [rule];
   };
   for (const who of ['guests', 'model'] as const) {
     for (const kind of ['allow', 'ask', 'deny'] as const) {

@@ -116,7 +116,7 @@ test('the traffic drawer pairs, filters and searches, and is filled again after 
   await drawer.getByRole('searchbox').fill('');
   await drawer.getByLabel('Kind of frame').selectOption('Requests and replies');
   await drawer.getByRole('button', { name: /FLOOD-DONE/ }).click();
-  await drawer.getByRole('button', { name: 'Raw' }).click();
+  await drawer.getByRole('button', { name: 'Raw', exact: true }).click();
   await textOf(drawer.getByRole('complementary')).toMatch(/"messages":2000[^]*FLOOD-DONE 2000/);
 });
 

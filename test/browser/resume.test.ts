@@ -9,7 +9,7 @@ const WORKLOAD = ['--', ...fixture('workload')];
 async function resultOf(page, tool, fields) {
   const card = await runTool(page, tool, fields);
   await outcome(card);
-  return card.getByRole('group', { name: 'Text' }).innerText();
+  return card.locator('.result pre').first().innerText();
 }
 
 /** The page behind a proxy that can be cut. The browser is sent through it, so Host and Origin stay the bridge's. */

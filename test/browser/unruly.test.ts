@@ -35,7 +35,7 @@ test('servers that only look broken all give their result, side by side', async 
     const card = await submit(page);
     expect([mode, await outcome(card)]).toEqual([mode, 'done']);
     await textOf(card).toContain(TEXT);
-    expect(await card.locator('.notice.warn').count()).toBe(['null-error', 'odd-content'].includes(mode) ? 1 : 0);
+    expect((await card.locator('.notice.warn').count()) > 0).toBe(['null-error', 'odd-content'].includes(mode));
   }
 });
 

@@ -61,7 +61,10 @@ export function isAlive(pid) {
 
 /** Starts the command. `output` grows as it writes, and `exited` resolves with `{code, stdout, stderr}`. */
 export function spawnGangway(args, { env, home = scratch(), cwd, bin = GANGWAY } = {}) {
-  const child = spawn(process.execPath, [bin, ...args], { cwd, env: { ...process.env, GANGWAY_HOME: home, ...env } });
+  const child = spawn(process.execPath, [bin, ...args], {
+    cwd,
+    env: { ...process.env, GANGWAY_HOME: home, HOME: home, XDG_CONFIG_HOME: '', CODEX_HOME: '', ...env },
+  });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
   const exited = once(child, 'close').then(([code]) => ({ code, ...output }));

@@ -57,9 +57,12 @@
       ></progress>
       <span>{progress.progress}{progress.total ? ` of ${progress.total}` : ''}</span>
     </div>
-    {#if progress.message}<p class="muted small ellipsis">{progress.message}</p>{/if}
+    {#if progress.message}<p class="muted small ellipsis">{printable(progress.message)}</p>{/if}
   {/if}
-  {#if task}<p class="muted"><span class="badge accent">task: {task.status}</span> {task.message}</p>{/if}
+  {#if task}<p class="muted">
+      <span class="badge accent">task: {task.status}</span>
+      {printable(task.message ?? '')}
+    </p>{/if}
   {#if waiting}<p class="notice accent" role="status">{waiting}</p>{/if}
 {/if}
 
