@@ -25,7 +25,7 @@ const main = page.getByRole('main');
 const cards = page.getByRole('region', { name: 'Calls' }).getByRole('article');
 const banner = page.getByRole('status');
 const signIn = banner.getByRole('button', { name: 'Sign in', exact: true });
-const accept = cards.getByRole('button', { name: /^(Accept|Submit|Send)$/ });
+const accept = cards.getByRole('button', { name: 'Accept', exact: true });
 const failed = tree.getByRole('img', { name: 'failed' }).or(banner.getByRole('link', { name: 'See why' }));
 let signIns = 0;
 
@@ -64,10 +64,9 @@ async function run(link, args) {
     await form.getByRole('textbox').fill(JSON.stringify(args));
   } else {
     for (const input of await form.locator(':is(input, textarea):is([required], [aria-required=true])').all())
-      await input.fill('1');
+      if (!(await input.inputValue())) await input.fill('1');
   }
-  // A resource is read when it is opened.
-  if (await form.count()) await form.getByRole('button', { name: 'Run', exact: true }).click();
+  await form.getByRole('button', { name: 'Run', exact: true }).click();
   await cards.nth(earlier).waitFor();
   await attendUntil(cards.first().and(page.locator(':not([data-state=running])')));
 }

@@ -3,10 +3,12 @@ import { WebSocketClientTransport } from '@modelcontextprotocol/sdk/client/webso
 import { CreateMessageRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { startExample } from '../examples/clients.ts';
 import { everythingOver } from '../fixtures/everything-http.js';
-import { json, legacy, listen } from '../fixtures/http-server.ts';
+import { json, legacy, listen, reply } from '../fixtures/http-server.ts';
 import { protectedServer } from '../fixtures/oauth-server.ts';
 import { config, gangway, later, serve } from '../support/gangway.js';
+import { venue } from '../support/room.js';
 
 // Node 20 has none, and the SDK's transport expects one.
 globalThis.WebSocket ??= WebSocket as never;
@@ -80,4 +82,41 @@ test('a redirect that belongs to no sign-in is refused', async () => {
   const { origin } = await serve(config({ crm: { url: (await protectedServer()).url } }));
   const response = await fetch(`${origin}/oauth/callback?code=a&state=b`);
   expect([response.status, await response.text()]).toEqual([400, expect.stringContaining('no longer open')]);
+});
+
+test('a guest acts as the owner’s account, never waits for it, and learns neither URL nor token', async () => {
+  const mcp = legacy();
+  const server = await protectedServer((seen, response) => {
+    const { message, headers, url } = seen;
+    if (message?.params?.name === 'broken') return response.writeHead(500).end(`Failed at ${url}`);
+    if (message?.params?.name !== 'whoami') return mcp(seen, response);
+    return json(response, reply(message.id, { content: [{ type: 'text', text: `You are ${headers.authorization}` }] }));
+  });
+  const permissions = { guests: { allow: ['mcp__crm__*'] } };
+  const room = await venue({ mcpServers: { crm: { url: server.url } }, permissions }).start();
+  const owner = await room.control(room.token);
+  const { token } = await room.join({ invitation: room.guestToken });
+  const guestPage = await room.control(token);
+  const guest = await room.channel('crm', token);
+  void guest.initialize();
+  await expect.poll(() => guest.status?.ending?.message).toContain('only the owner can do');
+  await expect(guestPage.ask('signIn', { server: 'crm' })).rejects.toThrow(/role/);
+
+  const { url } = await owner.ask('signIn', { server: 'crm', redirectUri: `${room.origin}/oauth/callback` });
+  await fetch(url);
+  await expect.poll(() => guest.status?.state).toBe('running');
+  await guest.initialize();
+  expect(await guest.text('whoami')).toContain('You are Bearer');
+  expect((await guest.call('broken')).error.message).toBe('The server answered HTTP 500 Internal Server Error.');
+  expect((await guest.call('write')).error.message).toContain('only the owner can do');
+  expect(owner.last.signIns.crm.asked).toEqual({ scope: 'write' });
+  const told = JSON.stringify([guest.frames, guestPage.events]);
+  for (const secret of ['access-token', server.origin, server.issuer.origin]) expect(told).not.toContain(secret);
+});
+
+test('the showcase is reached over HTTP in the 2026-07-28 era', async () => {
+  const url = await startExample('showcase', ['--http']).nextLine();
+  const [listed] = JSON.parse((await gangway(['list', '--json', '--url', url])).stdout).servers;
+  expect(listed.protocolVersion).toBe('2026-07-28');
+  expect(listed.tools).not.toEqual([]);
 });

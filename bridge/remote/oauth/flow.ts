@@ -74,7 +74,7 @@ async function identify(
   if (config.clientId) {
     if (registration && registration.issuer !== issuer) {
       const change = `The configured client belongs to ${registration.issuer}, but the server now names ${issuer}.`;
-      throw new Error(`${change} If that is right, sign out and sign in again.`);
+      throw new Error(`${change} If that is right, sign out or reset on the server’s page, and try again.`);
     }
     onRegistered({ issuer });
     return { client_id: config.clientId, client_secret: config.clientSecret };

@@ -15,8 +15,14 @@
     {#if !granted || asked || attempt}
       <button class="button small" onclick={() => signIn(server)}>{granted ? 'Sign in again' : 'Sign in'}</button>
     {/if}
-    {#if granted || attempt?.state === 'failed'}
-      <button class="button small" onclick={() => signOut(server)}>{granted ? 'Sign out' : 'Forget the client'}</button>
+    {#if granted || attempt}
+      <button
+        class="button small"
+        title="Forget the tokens and the client's registration"
+        onclick={() => signOut(server)}
+      >
+        {granted ? 'Sign out' : 'Reset'}
+      </button>
     {/if}
   </div>
   {#if granted || asked?.scope}
