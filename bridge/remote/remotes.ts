@@ -51,7 +51,7 @@ export class Remotes {
     this.#accounts.set(name, { launch: JSON.stringify(launch), account });
     const announce = (): void => this.#bridge?.control.emit('signIns', this.#signIns(), ['owner']);
     account.on('change', announce);
-    // Guests do not wait for a sign-in, so their connections have ended.
+    // Guests do not wait for a sign-in, so their handshakes have failed.
     account.on('first-token', () =>
       this.#bridge?.channels.restart((key) => key.server === name && key.person.role === 'guest'),
     );
@@ -69,12 +69,16 @@ export class Remotes {
     isGuest: boolean,
     ...[account, signal, hold]: Parameters<Caller['signIn']>
   ): Promise<void> {
-    if (isGuest)
-      throw new GangwayError('refused', 'This server needs a sign-in, which only the owner can do. Ask them.');
     const bridge = this.#bridge;
-    if (bridge ? !bridge.control.peers.some(({ person }) => person.role === 'owner') : !process.stderr.isTTY) {
-      const where = bridge ? 'Open Gangway’s page' : 'Run this command once in an interactive terminal';
-      throw new GangwayError('refused', `${name} needs a sign-in. ${where} to sign in, or give a token in a header.`);
+    // `sign-in` fails the request. `refused` also ends a connection that is opening, which gives a script its exit code.
+    if (isGuest)
+      throw new GangwayError('sign-in', 'This server needs a sign-in, which only the owner can do. Ask them.');
+    if (bridge && !bridge.control.peers.some(({ person }) => person.role === 'owner')) {
+      throw new GangwayError('sign-in', `${name} needs a sign-in. Open Gangway’s page to sign in, and connect again.`);
+    }
+    if (!bridge && !process.stderr.isTTY) {
+      const advice = 'Run this command once in an interactive terminal, or give a token in a header.';
+      throw new GangwayError('refused', `${name} needs a sign-in. ${advice}`);
     }
     hold(`Waiting for you to sign in to ${name}`);
     if (bridge) return account.nextToken(signal);

@@ -208,7 +208,7 @@ export class Session {
       await link.start(message, signal);
     } catch (error) {
       this.#link = first;
-      if (error instanceof GangwayError && error.code === 'refused') throw error;
+      if (error instanceof GangwayError && ['refused', 'sign-in'].includes(error.code)) throw error;
       if (isJsonRpcError(refusal.body)) throw refusal;
       const advice = 'It offers neither Streamable HTTP nor HTTP+SSE there. Check the path of the URL.';
       throw new GangwayError('unreachable', `${refusal.message} ${advice}`);

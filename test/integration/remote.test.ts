@@ -40,7 +40,7 @@ test.each(['http', 'sse'])('an outside client uses server-everything over %s', a
 });
 
 test('an outside client does not wait for a sign-in that no page could offer', async () => {
-  await expect(outsideClient((await protectedServer()).url)).rejects.toThrow(/closed/i);
+  await expect(outsideClient((await protectedServer()).url)).rejects.toThrow(/Open Gangway’s page/);
 });
 
 test('the terminal sends its headers, and keeps big integers in both directions', async () => {
@@ -98,13 +98,12 @@ test('a guest acts as the owner’s account, never waits for it, and learns neit
   const { token } = await room.join({ invitation: room.guestToken });
   const guestPage = await room.control(token);
   const guest = await room.channel('crm', token);
-  void guest.initialize();
-  await expect.poll(() => guest.status?.ending?.message).toContain('only the owner can do');
+  expect((await guest.initialize()).error.message).toContain('only the owner can do');
   await expect(guestPage.ask('signIn', { server: 'crm' })).rejects.toThrow(/role/);
 
   const { url } = await owner.ask('signIn', { server: 'crm', redirectUri: `${room.origin}/oauth/callback` });
   await fetch(url);
-  await expect.poll(() => guest.status?.state).toBe('running');
+  await expect.poll(() => guest.frames.filter(({ t }) => t === 'start')).toHaveLength(2);
   await guest.initialize();
   expect(await guest.text('whoami')).toContain('You are Bearer');
   expect((await guest.call('broken')).error.message).toBe('The server answered HTTP 500 Internal Server Error.');

@@ -15,8 +15,8 @@
 
 <ol aria-label="Steps of the sign-in">
   {#each Object.values(SIGN_IN_STEPS) as title, at (title)}
-    {@const state = at < reached ? 'done' : at > reached ? 'ahead' : attempt.state}
-    {@const Icon = ICONS[state]}
+    {const state = $derived(at < reached ? 'done' : at > reached ? 'ahead' : attempt.state)}
+    {const Icon = $derived(ICONS[state])}
     <li class={state} aria-current={at === reached ? 'step' : undefined}>
       <span class="mark" role="img" aria-label={state}><Icon /></span>
       <span>{title}</span>
