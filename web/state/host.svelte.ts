@@ -1,12 +1,14 @@
 // The host runs in the worker. This is the page's copy of its state, and the way to reach it.
 
-import { transfer, wrap, type Remote } from 'comlink';
+import { proxy, transfer, wrap, type Remote } from 'comlink';
 import { SvelteMap } from 'svelte/reactivity';
 import type { Catalog, Item, Kind } from '../../shared/catalog/catalog.ts';
+import { localName, localSummary, type StartLocal } from '../../shared/connection/local-server.ts';
 import { IDLE, type ConnectionState } from '../../shared/connection/state.ts';
 import type { Host } from '../../shared/host/host.ts';
 import type { TrafficLog } from '../../shared/traffic/traffic-log.ts';
 import type { ServerSummary } from '../../shared/wire/servers.ts';
+import type { CallFinder } from '../worker/call-finder.ts';
 import type { HistoryStore } from '../worker/history-store.ts';
 import type { Backstage } from '../worker/main.ts';
 import type { PageEvent } from '../worker/outbox.ts';
@@ -22,6 +24,7 @@ const backstage = wrap<Backstage>(new Worker(new URL('../worker/main.ts', import
 export const host = backstage.host as unknown as Remote<Host>;
 export const traffic = host.traffic as unknown as Remote<TrafficLog>;
 export const history = backstage.history as unknown as Remote<HistoryStore>;
+export const finder = backstage.finder as unknown as Remote<CallFinder>;
 
 const endpoint = (): Endpoint => ({ base: location.href, token: token() ?? '', client: clientId() });
 
@@ -35,6 +38,9 @@ class Hosted {
   readonly #states = new SvelteMap<string, ConnectionState>();
   readonly #catalogs = new SvelteMap<string, Catalog>();
   readonly #listeners = new Set<(event: PageEvent) => void>();
+  readonly #locals = new Map<string, { name: string; server: 'hello' | StartLocal }>();
+  #ofBridge: ServerSummary[] = [];
+  #connects = false;
 
   summary(server: string): ServerSummary | undefined {
     return this.servers.find(({ name }) => name === server);
@@ -69,18 +75,59 @@ class Hosted {
     port1.onmessage = ({ data }: MessageEvent<PageEvent[]>) => this.#apply(data);
     await backstage.open(endpoint(), scope, transfer(port2, [port2]));
     bridge.onRedial(() => void backstage.redial(endpoint()));
+    this.#connects = connects;
     bridge.on('servers', (servers) => {
-      this.servers = servers;
+      const names = servers.map(({ name }) => name);
+      // The bridge's server gets the name, and the local one starts again under another.
+      const displaced = [...this.#locals].filter(([, { name }]) => names.includes(name));
+      for (const [wanted] of displaced) this.removeLocal(wanted);
+      this.#ofBridge = servers;
       this.open = true;
-      if (!connects || this.taken) return;
-      void host.setServers(servers);
-      const enabled = new Set(servers.filter(({ disabled }) => !disabled).map(({ name }) => name));
-      for (const known of [this.#states, this.#catalogs]) {
-        for (const name of known.keys()) if (!enabled.has(name)) known.delete(name);
-      }
-      // Each of a guest's servers is a process, so those past the first wait until they are opened.
-      for (const name of [...enabled].slice(0, bridge.isOwner ? undefined : 1)) this.use(name);
+      this.#publish();
+      for (const [wanted, { server }] of displaced) this.addLocal(wanted, server);
     });
+  }
+
+  /**
+   * Adds a server that runs in this browser, until `removeLocal` or a reload. It shows in the tree, and `host` starts,
+   * restarts and stops it like any other. `server` is called in the page for each run; 'hello' is the bundled example,
+   * which runs in the worker. Returns its name: `wanted`, or `wanted-in-process` if the bridge has one of that name.
+   * Adding it again changes nothing. Use it once `open`.
+   */
+  addLocal(wanted: string, server: 'hello' | StartLocal): string {
+    const added = this.#locals.get(wanted);
+    if (added) return added.name;
+    const name = localName(
+      wanted,
+      this.servers.map((other) => other.name),
+    );
+    this.#locals.set(wanted, { name, server });
+    const start = server === 'hello' ? server : proxy<StartLocal>(async (events) => proxy(await server(events)));
+    void backstage.addLocal(name, start);
+    this.#publish();
+    return name;
+  }
+
+  /** Stops it and takes it out of the tree. Takes the name that was asked for. */
+  removeLocal(wanted: string): void {
+    const added = this.#locals.get(wanted);
+    if (!added) return;
+    this.#locals.delete(wanted);
+    void backstage.removeLocal(added.name);
+    this.#publish();
+  }
+
+  #publish(): void {
+    const locals = [...this.#locals.values()].map(({ name }) => name);
+    const servers = (this.servers = [...this.#ofBridge, ...locals.map(localSummary)]);
+    if (!this.#connects || this.taken) return;
+    void host.setServers(servers);
+    const enabled = new Set(servers.filter(({ disabled }) => !disabled).map(({ name }) => name));
+    for (const known of [this.#states, this.#catalogs]) {
+      for (const name of known.keys()) if (!enabled.has(name)) known.delete(name);
+    }
+    // Each of a guest's servers is a process, so those past the first wait until they are opened.
+    for (const name of new Set([...[...enabled].slice(0, bridge.isOwner ? undefined : 1), ...locals])) this.use(name);
   }
 
   #apply(events: PageEvent[]): void {

@@ -1,8 +1,11 @@
 // The page's worker. It holds the host, so that parsing and floods never block the screen.
 
-import { expose } from 'comlink';
+import { expose, proxy } from 'comlink';
+import type { Dial } from '../../shared/connection/link.ts';
+import { dialLocal, type StartLocal } from '../../shared/connection/local-server.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { Host } from '../../shared/host/host.ts';
+import { CallFinder } from './call-finder.ts';
 import { HistoryStore, openDatabase } from './history-store.ts';
 import { Outbox } from './outbox.ts';
 import { ChannelSockets, type Endpoint } from './socket-dial.ts';
@@ -17,7 +20,9 @@ database.catch(() => {});
 class Backstage {
   host!: Host;
   history!: HistoryStore;
+  finder!: CallFinder;
   #sockets?: ChannelSockets;
+  readonly #locals = new Map<string, Dial>();
 
   /** To be called once, before anything else. */
   async open(endpoint: Endpoint, scope: string, events: MessagePort): Promise<void> {
@@ -30,9 +35,23 @@ class Backstage {
       this.host.close();
       outbox.add({ type: 'taken' });
     });
-    this.host = new Host({ dial: this.#sockets.dial, store: this.history, checkpoints: stored?.checkpoints });
+    const overSocket = this.#sockets.dial;
+    const dial: Dial = (server, link) => (this.#locals.get(server) ?? overSocket)(server, link);
+    this.host = new Host({ dial, store: this.history, checkpoints: stored?.checkpoints });
+    this.finder = new CallFinder(this.host, this.history);
     this.host.listen((event) => outbox.add(event));
     for (const call of stored?.calls ?? []) outbox.add({ type: 'call', call });
+  }
+
+  /** Says that a name is a local server's: the bundled example, which runs here, or one that the page starts. */
+  addLocal(name: string, server: 'hello' | StartLocal): void {
+    const start: StartLocal = async (events) =>
+      server === 'hello' ? (await import('./hello.ts')).startHello(events) : server(proxy(events));
+    this.#locals.set(name, dialLocal(start));
+  }
+
+  removeLocal(name: string): void {
+    this.#locals.delete(name);
   }
 
   /** The network has changed under the sockets, or the token has. */
