@@ -12,12 +12,14 @@
 
   let { link }: { link: URLSearchParams } = $props();
 
-  const view = $derived(viewNamed(route.view));
+  const asked = $derived(viewNamed(route.view));
+  // The workspace would be empty for a viewer, who has no servers.
+  const view = $derived(bridge.isViewer && asked?.layout !== 'bare' ? viewNamed('watch') : asked);
 </script>
 
 {#if bridge.status === 'removed'}
   <Standby title="You are no longer in this room">
-    <p class="muted">The host has removed you.</p>
+    <p class="muted">The owner has removed you.</p>
   </Standby>
 {:else if hosted.taken}
   <Standby title="Gangway is open in another tab">
@@ -25,12 +27,7 @@
     <button class="button primary" onclick={() => location.reload()}>Use here</button>
   </Standby>
 {:else if bridge.status === 'signed-out'}
-  <Standby title="This page needs a link">
-    <Slot name="signedOut" props={{ link }} />
-    <p class="muted">
-      If Gangway runs on your machine, open the link that it printed in the terminal. Each start has a new one.
-    </p>
-  </Standby>
+  <Standby><Slot name="signedOut" props={{ link }} /></Standby>
 {:else if !hosted.open}
   {#if bridge.status === 'offline'}
     <Standby title="The bridge cannot be reached"><p class="muted">This page keeps trying.</p></Standby>

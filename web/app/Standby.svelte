@@ -2,12 +2,13 @@
   import type { Snippet } from 'svelte';
   import logo from './logo.svg';
 
-  let { title, children }: { title: string; children: Snippet } = $props();
+  /** With no `title`, the children bring their own heading. */
+  let { title, children }: { title?: string; children: Snippet } = $props();
 </script>
 
 <main class="stack">
   <img src={logo} alt="Gangway" width="44" height="44" />
-  <h1>{title}</h1>
+  {#if title}<h1>{title}</h1>{/if}
   {@render children()}
 </main>
 
@@ -15,8 +16,8 @@
   main {
     justify-items: center;
     max-width: 28rem;
-    margin: 18dvh auto 0;
-    padding: var(--space-4);
+    margin: clamp(1rem, 30dvh - 11rem, 12rem) auto 0;
+    padding: var(--space-5);
     text-align: center;
   }
 </style>

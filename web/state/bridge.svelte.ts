@@ -10,7 +10,7 @@ import {
   type Session,
 } from '../../shared/wire/control.ts';
 import { RediallingSocket } from '../sockets/redialling-socket.ts';
-import { api, token } from './credentials.ts';
+import { token, whoAmI } from './credentials.ts';
 
 type Listener = (data: never) => void;
 
@@ -31,6 +31,11 @@ class Bridge {
 
   get isOwner(): boolean {
     return this.session?.person.role === 'owner';
+  }
+
+  /** A viewer watches, and reaches no server. */
+  get isViewer(): boolean {
+    return this.session?.person.role === 'viewer';
   }
 
   /** Dials with the present token. To be called again when there is a new one. */
@@ -86,6 +91,8 @@ class Bridge {
       if (this.session && this.session.scope !== session.scope) return location.reload();
       this.session = session;
       this.status = 'online';
+    } else if (message.event === 'room.you' && this.session) {
+      this.session = { ...this.session, person: (message.data as Events['room.you']).person };
     }
     this.#latest.set(message.event, message.data);
     for (const listener of this.#listeners.get(message.event) ?? []) listener(message.data as never);
@@ -99,13 +106,17 @@ class Bridge {
     if (this.status !== 'signed-out') this.status = 'offline';
     // A browser does not say why a socket was refused.
     const used = token();
-    const refused = await api('api/me').then(
+    const refused = await whoAmI().then(
+      (person) => !person,
       () => false,
-      (error: unknown) => error instanceof GangwayError && error.code === 'unauthorized',
     );
-    if (!refused || used !== token()) return;
-    this.#socket?.close();
-    this.status = 'signed-out';
+    if (refused && used === token()) {
+      this.#socket?.close();
+      this.status = 'signed-out';
+    } else if (code === CLOSE.gone) {
+      // The room was closed and its address went with it. Whoever was in gets back in if it opens again.
+      this.connect();
+    }
   }
 }
 

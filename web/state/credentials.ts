@@ -1,7 +1,9 @@
 import { GangwayError } from '../../shared/errors.ts';
+import type { Joined, JoinRequest, Person } from '../../shared/wire/room.ts';
 import { recall, remember } from './storage.ts';
 
 let held: string | undefined;
+let client: string | undefined;
 
 /** The stored token comes first, so that a tab left open follows a newer link opened in another. */
 export const token = (): string | undefined => recall('token') ?? held;
@@ -9,13 +11,17 @@ export const token = (): string | undefined => recall('token') ?? held;
 export function setToken(value: string | undefined): void {
   held = value;
   remember('token', value);
+  remember('joined', undefined);
 }
+
+/** Whether the token came from an invitation or a short code. It may be good again once the room reopens. */
+export const hasJoined = (): boolean => recall('joined') !== undefined;
 
 /** Tells this browser from the same person's others. */
 export function clientId(): string {
-  const id = recall('client') ?? crypto.getRandomValues(new Uint32Array(2)).join('-');
-  remember('client', id);
-  return id;
+  client ??= recall('client') ?? crypto.getRandomValues(new Uint32Array(2)).join('-');
+  remember('client', client);
+  return client;
 }
 
 /** A request to the bridge over HTTP: a POST if it has a body. Rejects with the bridge's own code and message. */
@@ -26,6 +32,30 @@ export async function api<Reply>(path: string, body?: object): Promise<Reply> {
   if (response.ok) return reply as Reply;
   const { code, message } = reply as { code: string; message: string };
   throw new GangwayError(code, message);
+}
+
+/** Whose the token is, or nothing if the bridge refuses it. Rejects if the bridge cannot be asked. */
+export async function whoAmI(): Promise<Person | undefined> {
+  if (!token()) return undefined;
+  try {
+    return await api<Person>('api/me');
+  } catch (error) {
+    if (error instanceof GangwayError && error.code === 'unauthorized') return undefined;
+    throw error;
+  }
+}
+
+/** Joins the room, unless this browser is somebody already: then it stays them, be it the owner or a guest. */
+export async function join(request: JoinRequest): Promise<Person> {
+  const invitation = 'invitation' in request ? request.invitation : '';
+  const known = await whoAmI();
+  // One who came in by the viewers' link may since have been given the guests'.
+  const watchedWith = known?.role === 'viewer' && recall('joined');
+  if (known && (!watchedWith || watchedWith === invitation)) return known;
+  const joined = await api<Joined>('api/join', request);
+  setToken(joined.token);
+  remember('joined', joined.person.role === 'viewer' ? invitation : '');
+  return joined.person;
 }
 
 /** Takes the secrets of a link out of the address bar, and returns them. */

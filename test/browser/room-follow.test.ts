@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { field, openPage, outcome, PHONE, runTool, seriousFindings, textOf, tree } from '../support/page.ts';
+import { cards } from '../support/page.ts';
+import { button, goTo, inShare, joinByLink, openShare, presented, SECRET, shareRoom } from '../support/room-page.ts';
+
+const names = (page) => expect.poll(() => presented(page).evaluateAll((all) => all.map((card) => card.ariaLabel)));
+
+test('guests follow the owner’s calls only while they present, break away, rejoin and try one', async () => {
+  const { bridge, owner } = await shareRoom({ guests: { allow: ['mcp__work__echo'] } });
+  const [ada, ben] = [await joinByLink(bridge.guestUrl), await joinByLink(bridge.guestUrl, {})];
+  await goTo(ben, '#/tool/work/sleep');
+  await outcome(await runTool(owner, 'count'));
+
+  await inShare(owner, 'Present');
+  await ada.getByText('You are following the presenter.').waitFor();
+  await runTool(owner, 'echo', { message: 'look here' });
+  await textOf(presented(ada)).toMatch(/look here[^]*look here/);
+  expect(await seriousFindings(ada)).toEqual([]);
+  await ben.getByText('The owner is presenting: echo').waitFor();
+  expect(ben.url()).toContain('sleep');
+
+  await button(ada, 'Break away').click();
+  await tree(ada).waitFor();
+  await button(ben, 'Follow').click();
+  const slow = await runTool(owner, 'sleep', { ms: 50_000 });
+  await expect.poll(() => presented(ben).first().getAttribute('data-state')).toBe('running');
+  await owner.reload();
+  await button(slow, 'Cancel').click();
+  await expect.poll(() => presented(ben).first().getAttribute('data-state')).toBe('cancelled');
+
+  await button(ada, 'Follow').click();
+  await names(ada).toEqual(['sleep', 'echo']);
+  await button(presented(ada).last(), 'Try this').click();
+  expect(await field(ada, 'message').inputValue()).toBe('look here');
+
+  await button(cards(owner).last(), 'Show to the room').click();
+  await names(ben).toEqual(['count', 'sleep', 'echo']);
+
+  await button(owner, 'Stop presenting').click();
+  await expect.poll(() => ben.url()).toContain('sleep');
+  await outcome(await runTool(owner, 'pid'));
+  await inShare(owner, 'Present');
+  await button(ben, 'Follow').click();
+  await runTool(owner, 'blob');
+  await ben.getByText('The result is too long to send to the room.').waitFor();
+  await names(ben).toEqual(['blob']);
+});
+
+test('a viewer and the projector see masked calls and no controls', async () => {
+  const { lan, bridge, owner } = await shareRoom();
+  const dialog = await openShare(owner);
+  const viewer = await openPage(await dialog.getByRole('textbox', { name: 'Viewers’ link' }).inputValue(), PHONE);
+  await viewer.getByText('Nobody is presenting').waitFor();
+  const opened = owner.context().waitForEvent('page');
+  await dialog.getByRole('link', { name: 'Projector' }).click();
+  const projector = await opened;
+  await projector.getByRole('img', { name: /QR code/ }).waitFor();
+  await button(dialog, 'Present').click();
+  await button(dialog, 'Close').click();
+
+  await textOf(await runTool(owner, 'env')).toContain('hunter2');
+  await runTool(owner, 'echo', { message: `${SECRET} ${bridge.url}` });
+  for (const page of [viewer, projector]) {
+    await names(page).toEqual(['echo', 'env']);
+    await textOf(presented(page).first()).toMatch(/\[secret\][^]*\[secret\] http/);
+    await textOf(presented(page).last()).toMatch(/API_KEY.*\[secret\]/);
+    for (const secret of ['hunter2', bridge.token]) expect(await page.content()).not.toContain(secret);
+    expect(
+      await tree(page)
+        .or(button(page, /Try this|Run|Share/))
+        .count(),
+    ).toBe(0);
+    expect(await seriousFindings(page)).toEqual([]);
+  }
+  expect(await projector.innerText('main')).toContain(new URL(lan.url).host);
+  const sizeOfText = (card) => parseFloat(getComputedStyle(card).fontSize);
+  expect(await presented(projector).first().evaluate(sizeOfText)).toBeGreaterThan(22);
+
+  await goTo(owner, '#/room');
+  await owner.getByLabel('Role of Viewer 1').selectOption('guest');
+  await button(viewer, 'Try this').first().waitFor();
+  await owner.getByLabel('Role of Viewer 1').selectOption('viewer');
+  await viewer.getByRole('heading', { name: 'Watching' }).waitFor();
+  await button(owner, 'Stop presenting').click();
+  for (const page of [viewer, projector]) await names(page).toEqual([]);
+});

@@ -1,0 +1,13 @@
+<script lang="ts">
+  import PresentedCalls from './PresentedCalls.svelte';
+</script>
+
+<svelte:head><title>Following · Gangway</title></svelte:head>
+
+<div class="stack">
+  <header>
+    <h1>The presenter’s calls</h1>
+    <p class="muted">“Try this” copies one into your own form.</p>
+  </header>
+  <PresentedCalls canTry />
+</div>

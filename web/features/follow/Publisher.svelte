@@ -1,0 +1,41 @@
+<!-- Sends the owner's calls to the room. It is mounted only while they present. -->
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { newCallId, type Call } from '../../../shared/calls/call.ts';
+  import { bridge } from '../../state/bridge.svelte.ts';
+  import { calls } from '../../state/calls.svelte.ts';
+  import { picked, publish } from '../../state/presenting.ts';
+  import { recall } from '../../state/storage.ts';
+
+  /** A flood of progress is sent this often. */
+  const EVERY_MS = 100;
+  /** Of a burst of calls the room could read no more. */
+  const LATEST = 20;
+
+  const since = recall('presenting') ?? newCallId();
+  /** A running call as it was last sent. One that has ended changes no more. */
+  const sent = new Map<string, Call | 'ended'>();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function flush(): void {
+    timer = undefined;
+    const due = calls.all.filter((call, at) => {
+      const last = sent.get(call.id);
+      if (last) return last !== 'ended' && last !== call;
+      return picked.has(call.id) || (at < LATEST && call.id > since && call.origin !== 'server');
+    });
+    for (const call of due.reverse()) {
+      sent.set(call.id, call.state === 'running' ? call : 'ended');
+      publish(call).catch(() => sent.delete(call.id));
+    }
+  }
+
+  $effect(() => {
+    if (calls.all.length > 0 && bridge.status === 'online') timer ??= setTimeout(flush, EVERY_MS);
+  });
+
+  onMount(() => () => {
+    clearTimeout(timer);
+    picked.clear();
+  });
+</script>

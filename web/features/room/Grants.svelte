@@ -1,0 +1,48 @@
+<script lang="ts">
+  import type { Grant } from '../../../shared/wire/room.ts';
+  import { bridge } from '../../state/bridge.svelte.ts';
+  import { attempt } from '../../state/toasts.svelte.ts';
+  import KindIcon from '../../parts/KindIcon.svelte';
+  import { plainly } from './held-groups.ts';
+
+  let { grants }: { grants: Grant[] } = $props();
+</script>
+
+<section class="panel stack" aria-label="Always allowed">
+  <h2>Always allowed</h2>
+  {#each grants as { id, kind, server, name, lapsed } (id)}
+    <div class="row">
+      <KindIcon {kind} />
+      <span class="mono name">{plainly(name)}</span>
+      <span class="muted small">{server}</span>
+      {#if lapsed}
+        <span class="badge warn">lapsed</span>
+        <span class="muted small">It has changed since, so guests must ask again.</span>
+      {/if}
+      <span class="grow"></span>
+      <button
+        class="button small"
+        aria-label="Revoke {name}"
+        onclick={() => attempt(bridge.request('room.revoke', { grant: id }))}
+      >
+        Revoke
+      </button>
+    </div>
+  {:else}
+    <p class="muted">Nothing yet. What you answer with “Always allow” is listed here, where you can revoke it.</p>
+  {/each}
+</section>
+
+<style>
+  section {
+    gap: var(--space-2);
+  }
+
+  h2 {
+    font-size: var(--text-body);
+  }
+
+  .name {
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,41 @@
+import { bridge } from '../../state/bridge.svelte.ts';
+import { lazy, type Command, type Feature } from '../../state/features.ts';
+import { room } from '../../state/room.svelte.ts';
+import { go } from '../../state/route.svelte.ts';
+import { setRoom, sharing } from './sharing.svelte.ts';
+import ShareButton from './ShareButton.svelte';
+
+function commands(): Command[] {
+  if (!bridge.isOwner) return [];
+  const share = { title: 'Share', hint: 'link and QR code', run: () => (sharing.shown = true) };
+  if (!room.open) return [share];
+  const { presenting, paused, locked } = room.open;
+  return [
+    share,
+    { title: 'People', hint: 'room', run: () => go('room') },
+    { title: 'Audit log', hint: 'room', run: () => go('room', 'audit') },
+    {
+      title: presenting ? 'Stop presenting' : 'Present',
+      hint: 'room',
+      run: () => setRoom({ presenting: !presenting }),
+    },
+    { title: `${paused ? 'Resume' : 'Pause'} the room`, run: () => setRoom({ paused: !paused }) },
+    { title: `${locked ? 'Unlock' : 'Lock'} the room`, run: () => setRoom({ locked: !locked }) },
+  ];
+}
+
+export const feature: Feature = {
+  views: { room: { component: lazy(() => import('./RoomView.svelte')), layout: 'page' } },
+  slots: {
+    header: { component: ShareButton, when: () => bridge.isOwner, order: 5 },
+    overlay: { component: lazy(() => import('./ShareDialog.svelte')), when: () => sharing.shown },
+    banner: [
+      {
+        component: lazy(() => import('./OwnerBanners.svelte')),
+        when: () => !!(room.open?.presenting || room.open?.paused),
+      },
+      { component: lazy(() => import('./HeldRequests.svelte')), when: () => room.held.length > 0, order: 10 },
+    ],
+  },
+  commands,
+};

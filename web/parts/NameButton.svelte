@@ -1,0 +1,45 @@
+<!-- A guest's or viewer's own name, and the way to change it. -->
+<script lang="ts">
+  import User from '@lucide/svelte/icons/user';
+  import { bridge } from '../state/bridge.svelte.ts';
+  import { attempt } from '../state/toasts.svelte.ts';
+  import Dialog from '../ui/Dialog.svelte';
+
+  const name = $derived(bridge.session?.person.name ?? '');
+  let typed = $state<string>();
+
+  async function rename(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    if ((await attempt(bridge.request('room.rename', { name: typed ?? '' }))) === null) typed = undefined;
+  }
+</script>
+
+<button class="button quiet name" aria-label="Your name: {name}" title="Your name" onclick={() => (typed = name)}>
+  <User /><span class="ellipsis">{name}</span>
+</button>
+{#if typed !== undefined}
+  <Dialog title="Your name" width="24rem" onclose={() => (typed = undefined)}>
+    <form class="stack" onsubmit={rename}>
+      <input aria-label="Name" maxlength="40" required bind:value={typed} onfocus={(e) => e.currentTarget.select()} />
+      <p class="muted small">The owner sees it beside your calls, which are logged with their arguments.</p>
+      <button class="button primary">Save</button>
+    </form>
+  </Dialog>
+{/if}
+
+<style>
+  .name {
+    max-width: 12rem;
+  }
+
+  @media (max-width: 760px) {
+    .name {
+      aspect-ratio: 1;
+      padding: 0;
+    }
+
+    span {
+      display: none;
+    }
+  }
+</style>

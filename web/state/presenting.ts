@@ -1,0 +1,20 @@
+import type { Call } from '../../shared/calls/call.ts';
+import { writePresented, type Presented } from '../../shared/calls/presented.ts';
+import { bridge } from './bridge.svelte.ts';
+import { room } from './room.svelte.ts';
+
+/** The calls that were picked out, which keep their place on top as they change. */
+export const picked = new Map<string, Omit<Presented, 'call'>>();
+
+/** Sends a call as it is now. The bridge drops it unless the owner is presenting. */
+export async function publish(call: Call): Promise<void> {
+  const json = writePresented({ call, shownAt: call.startedAt, ...picked.get(call.id) });
+  await bridge.request('room.publish', { id: call.id, json });
+}
+
+/** Puts any one call on top of the projector and of guests' screens, and starts presenting if need be. */
+export async function showToRoom(call: Call, by?: string): Promise<void> {
+  if (!room.presenting) await bridge.request('room.set', { presenting: true });
+  picked.set(call.id, { shownAt: performance.timeOrigin + performance.now(), by });
+  await publish(call);
+}
