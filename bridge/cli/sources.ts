@@ -1,7 +1,9 @@
 // The options with which every command names its servers.
 
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
+import { GangwayError } from '../../shared/errors.ts';
 import type { ServerConfig } from '../../shared/wire/servers.ts';
 import { loadRegistry, type ServerRegistry } from '../config/registry.ts';
 import { beforeExit } from './exit.ts';
@@ -9,6 +11,8 @@ import { Launcher } from './launcher.ts';
 
 /** The `dist` folder of the package. */
 export const DIST = join(import.meta.dirname, '..');
+
+export const BUNDLED_COURSE = join(DIST, 'examples', 'course');
 
 export interface SourceOptions {
   config?: string[];
@@ -19,6 +23,7 @@ export interface SourceOptions {
   header?: [string, string][];
   timeout?: number;
   watch?: string[];
+  lesson?: string;
 }
 
 export interface Servers {
@@ -66,6 +71,16 @@ export function withSourceOptions(command: Command): Command {
     .optionsGroup('Options:');
 }
 
+/** The file or folder that `--lesson` names. */
+export function lessonPath(given: string): string {
+  if (existsSync(given)) return given;
+  if (given === 'course') return BUNDLED_COURSE;
+  throw new GangwayError(
+    'usage',
+    `There is no lesson at ${given}. Name a Markdown file, a folder of them, or "course".`,
+  );
+}
+
 /** Reads the servers' configs. Whatever the launcher starts is stopped before the process exits. */
 export function loadServers(options: SourceOptions): Servers {
   const overrides: Partial<ServerConfig> = {
@@ -75,14 +90,20 @@ export function loadServers(options: SourceOptions): Servers {
     ...(options.timeout && { timeoutMs: options.timeout }),
     ...(options.watch && { watch: options.watch }),
   };
+  // Only a folder brings servers: a config that merely lies beside a file is never run unasked.
+  const own = options.lesson === undefined ? undefined : resolve(lessonPath(options.lesson), 'mcp.json');
   const registry = loadRegistry({
-    configFiles: options.config ?? [],
+    configFiles: [...(options.config ?? []), ...(own && existsSync(own) ? [own] : [])],
     urls: options.url ?? [],
     command: commandWords,
-    examples: options.examples ?? false,
+    examples: options.examples ?? own !== undefined,
     examplesDir: join(DIST, 'examples'),
     overrides,
   });
+  // A lesson is handed around as a folder, so its servers run there, wherever Gangway was started.
+  for (const server of registry.names().map((name) => registry.get(name))) {
+    if (own && server?.file === own) server.runsInFolder = true;
+  }
   const launcher = new Launcher(registry);
   beforeExit(() => launcher.close());
   return { registry, launcher };
