@@ -1,3 +1,28 @@
 import type { Command } from 'commander';
+import type { CheckOptions } from '../author/check-command.ts';
+import { repeated, withSourceOptions } from './sources.ts';
 
-export function addAuthorCommands(_program: Command): void {}
+const CHECK_HELP = `
+It checks the handshake, stdout, lists and paging, schemas, tool names, the errors for an unknown method and
+tool, and the exit on end of input. It calls no tool that the server lists.
+
+Examples:
+  gangway check -- node server.js
+  gangway check --config mcp.json --pin mcp.pin.json --update-pin
+  gangway check --config mcp.json --pin mcp.pin.json --json`;
+
+export function addAuthorCommands(program: Command): void {
+  program.option('--watch <glob>', 'restart the servers named when a matching file changes (repeatable)', repeated);
+
+  withSourceOptions(program.command('check'))
+    .description('check that a server keeps to the protocol, and say how to mend what does not')
+    .argument('[server]', 'the server to check (default: all)')
+    .option('--json', 'print {"version","ok","servers":[{"name","protocolVersion","checks"}]}')
+    .option('--strict', 'let a warning fail the check too')
+    .option('--pin <file>', 'fail if the catalog or the protocol version differs from this file')
+    .option('--update-pin', 'write the file of --pin instead of comparing with it')
+    .addHelpText('after', CHECK_HELP)
+    .action(async (server: string | undefined, options: CheckOptions) =>
+      (await import('../author/check-command.ts')).check(server, options),
+    );
+}

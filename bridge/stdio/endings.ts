@@ -1,4 +1,5 @@
-import { statSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
 import type { Ending } from '../../shared/wire/channel.ts';
 import type { StdioLaunch } from '../config/launch.ts';
@@ -11,11 +12,39 @@ function isFolder(path: string): boolean {
   }
 }
 
+/** The `#!` line of the file that a command names, if there is such a file. */
+function shebangOf({ command, cwd, env }: StdioLaunch): string | undefined {
+  for (const folder of command.includes('/') ? [''] : (env.PATH ?? '').split(delimiter)) {
+    const path = resolve(cwd, folder, command);
+    try {
+      if (!statSync(path).isFile()) continue;
+      const [file, start] = [openSync(path, 'r'), Buffer.alloc(256)];
+      const length = readSync(file, start);
+      closeSync(file);
+      return /^#![^\n]*/.exec(start.toString('utf8', 0, length))?.[0];
+    } catch {
+      // It is not in this folder.
+    }
+  }
+  return undefined;
+}
+
 /** The system reports a missing folder and a missing command alike, so the folder is looked at first. */
-export function spawnFailure({ command, cwd }: StdioLaunch, error: unknown): Ending {
+export function spawnFailure(launch: StdioLaunch, error: unknown): Ending {
+  const { command, cwd } = launch;
   const { code } = error as NodeJS.ErrnoException;
   if (!isFolder(cwd)) {
     return { code: 'cwd-missing', message: `The working folder ${cwd} does not exist. Create it, or change "cwd".` };
+  }
+  const shebang = code === 'ENOENT' ? shebangOf(launch) : undefined;
+  if (shebang) {
+    const advice = shebang.endsWith('\r')
+      ? 'That line ends in CRLF: save the file with LF'
+      : 'Install it, or mend that line';
+    return {
+      code: 'not-executable',
+      message: `"${command}" starts with ${shebang.trim()}, and that interpreter was not found. ${advice}.`,
+    };
   }
   if (code === 'ENOENT') {
     const advice = /\s/.test(command) ? 'Put its arguments in "args"' : 'Install it, or give its full path';

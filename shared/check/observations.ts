@@ -1,0 +1,91 @@
+import { IDLE, type ConnectionState } from '../connection/state.ts';
+import { example } from '../diagnosis/languages.ts';
+import type { HostEvent } from '../host/events.ts';
+import { MIB } from '../limits.ts';
+import type { ServerConfig } from '../wire/servers.ts';
+import type { Finding } from './report.ts';
+
+const PROBE = 'server/discover';
+const SHOWN_NOISE = 3;
+
+/** What a server does beside answering, over all the runs of one check. */
+export class Observations {
+  state: ConnectionState = IDLE;
+  #probe: 'not-sent' | 'unanswered' | 'answered' = 'not-sent';
+  #emptyCursor = false;
+  #noise: string[] = [];
+  #noiseCount = 0;
+  #byteOrderMark = false;
+  #blankLines = false;
+  #unversioned?: string;
+  #stderrLength = 0;
+
+  see(event: HostEvent): void {
+    if (event.type === 'state') this.state = event.state;
+    if (event.type !== 'traffic' || !event.frame) return;
+    const { kind, direction, title, text } = event.frame;
+    if (title === PROBE && this.#probe !== 'answered') this.#probe = direction === 'out' ? 'unanswered' : 'answered';
+    if (kind === 'request' && text.includes('"cursor":""')) this.#emptyCursor = true;
+    if (kind === 'noise' && ++this.#noiseCount <= SHOWN_NOISE) this.#noise.push(text.slice(0, 200));
+    if (kind === 'reply' && !/"jsonrpc"\s*:\s*"2\.0"/.test(text)) this.#unversioned ??= text.slice(0, 200);
+  }
+
+  /** Takes whole lines as they were written. The host forgives these faults, so its frames do not show them. */
+  stdout(lines: string): void {
+    this.#byteOrderMark ||= lines.includes('\uFEFF{');
+    this.#blankLines ||= /(^|\n)\r?\n/.test(lines);
+  }
+
+  stderr(text: string): void {
+    this.#stderrLength += text.length;
+  }
+
+  /** To be asked right after the handshake. */
+  probeFindings(): Finding[] {
+    if (this.#probe !== 'unanswered') return [];
+    const fix = 'Answer a method that it does not know with the error -32601, also before initialize.';
+    return this.state.run > 1
+      ? [{ level: 'fail', reason: `It exits when it is sent ${PROBE}, with which newer hosts begin.`, fix }]
+      : [{ level: 'warn', reason: `It never answers ${PROBE}, so newer hosts wait for a timeout at each start.`, fix }];
+  }
+
+  cursorFindings(): Finding[] {
+    const reason = 'A page has an empty nextCursor, which some hosts take for the end of the list.';
+    return this.#emptyCursor
+      ? [{ level: 'warn', reason, fix: 'Use cursors that are not empty, and leave nextCursor out of the last page.' }]
+      : [];
+  }
+
+  outputFindings(config: ServerConfig | undefined): Finding[] {
+    const findings: (Finding | false)[] = [
+      this.#noiseCount > 0 && {
+        level: 'fail',
+        reason: `It wrote noise to stdout: ${this.#noiseCount} of its lines are not JSON-RPC messages.`,
+        evidence: this.#noise.join('\n'),
+        fix: `Log to stderr, and end each message with a newline.${example(config, 'log')}`,
+      },
+      this.#unversioned !== undefined && {
+        level: 'fail',
+        reason: 'A reply has no "jsonrpc": "2.0", and strict hosts drop it.',
+        evidence: this.#unversioned,
+        fix: 'Add that member to every message.',
+      },
+      this.#byteOrderMark && {
+        level: 'fail',
+        reason: 'Its output has a byte order mark (BOM), which makes that message invalid JSON.',
+        fix: 'Write UTF-8 with no BOM.',
+      },
+      this.#blankLines && {
+        level: 'warn',
+        reason: 'It writes blank lines, which some hosts report as broken messages.',
+        fix: 'End each message with one newline.',
+      },
+      this.#stderrLength > MIB && {
+        level: 'warn',
+        reason: `It wrote ${Math.round(this.#stderrLength / MIB)} MiB to stderr. Under a host that does not read it, the server blocks.`,
+        fix: 'Log less by default.',
+      },
+    ];
+    return findings.filter((finding) => finding !== false);
+  }
+}

@@ -1,0 +1,136 @@
+// Why a server did not start, or did not stay.
+
+import { edit, lineWith, type Fix, type Rule } from './diagnosis.ts';
+import { languageOf, programOf } from './languages.ts';
+
+const COMES_WITH: [RegExp, string][] = [
+  [/^(node|npx|npm)$/, 'Node.js'],
+  [/^uvx?$/, 'uv'],
+  [/^bunx?$/, 'Bun'],
+  [/^dnx$/, 'the .NET SDK'],
+];
+const OTHER_NAME = new Map([
+  ['python', 'python3'],
+  ['python3', 'python'],
+]);
+const ASK_COMMAND: Fix = { is: 'ask', key: 'command', label: 'Command', inFile: 'change "command"' };
+
+/** Crashes in a row from which the host waits before each start. */
+const LOOP = 3;
+
+export const commandMissing: Rule = ({ failure, config }) => {
+  if (failure?.code !== 'command-missing' || !config?.command) return undefined;
+  const { command, args = [] } = config;
+  const [first = '', ...rest] = command.trim().split(/\s+/);
+  // A path may have spaces of its own, and quotes need a shell's reading.
+  if (rest.length && !/[\\/]/.test(first) && !/["']/.test(command)) {
+    const inFile = `set "command": ${JSON.stringify(first)} and move the other words to "args"`;
+    return {
+      id: 'command-has-arguments',
+      cause: 'A whole command line stands where the program’s name should be.',
+      advice: 'No shell reads it, so each argument must be an item of "args".',
+      fixes: [edit('Split it into arguments', inFile, { command: first, args: [...rest, ...args] })],
+    };
+  }
+  const isPath = /[\\/]/.test(command);
+  const other = OTHER_NAME.get(command);
+  const product = COMES_WITH.find(([programs]) => programs.test(command))?.[1];
+  return {
+    id: 'command-missing',
+    cause: isPath ? 'There is no file at that path.' : 'No folder on the PATH has that program.',
+    advice: isPath
+      ? 'A relative path starts in the folder that the server runs in. If it is a build’s output, build it first.'
+      : `${product ? `It comes with ${product}. ` : ''}Gangway has the PATH of the terminal that started it, so start Gangway again after installing.`,
+    fixes: [...(other ? [edit(`Use ${other}`, `set "command": "${other}"`, { command: other })] : []), ASK_COMMAND],
+  };
+};
+
+export const folderMissing: Rule = ({ failure, config }) => {
+  if (failure?.code !== 'cwd-missing' || !config) return undefined;
+  return {
+    id: 'folder-missing',
+    cause: 'The folder is at fault, not the command.',
+    advice: 'A relative "cwd" starts in the folder of the config file.',
+    fixes: [
+      edit('Run it without "cwd"', 'remove "cwd"', { cwd: undefined }),
+      { is: 'ask', key: 'cwd', label: 'Folder', inFile: 'change "cwd"' },
+    ],
+  };
+};
+
+export const notExecutable: Rule = ({ failure, config }) => {
+  if (failure?.code !== 'not-executable' || !config?.command) return undefined;
+  const { command: file, args = [] } = config;
+  const language = languageOf({ args: [file] });
+  const [command, ...flags] = language?.interpreter ?? [];
+  const inFile = `set "command": "${command}" and put ${[...flags, 'the file'].join(' and ')} first in "args"`;
+  return {
+    id: 'not-executable',
+    cause: 'The file is there, but the system will not run it.',
+    advice:
+      'A script needs leave to run and a #! line that names its interpreter, unless the interpreter is the command.',
+    fixes: [
+      command ? edit(`Run it with ${command}`, inFile, { command, args: [...flags, file, ...args] }) : ASK_COMMAND,
+    ],
+  };
+};
+
+export const passing = (names: string[], passEnv: string[] = []): Fix =>
+  edit(`Pass ${names.join(', ')}`, `add ${names.map((name) => `"${name}"`).join(', ')} to "passEnv"`, {
+    passEnv: [...passEnv, ...names],
+  });
+
+export const withheldVariable: Rule = ({ failure, config, output }) => {
+  const names = failure?.withheld?.filter((name) => !config?.passEnv?.includes(name)) ?? [];
+  if (!config || !names.length) return undefined;
+  return {
+    id: 'withheld-variable',
+    cause: `The whitelist kept ${names.join(', ')} from the server.`,
+    evidence: output
+      .split('\n')
+      .find((line) => names.some((name) => line.includes(name)))
+      ?.trim()
+      .slice(0, 300),
+    advice: 'A server inherits only a few harmless variables, so that it cannot read keys meant for others.',
+    fixes: [passing(names, config.passEnv)],
+  };
+};
+
+export const codeMissing: Rule = ({ failure, config, output }) => {
+  const evidence = lineWith(output, /Cannot find (module|package)|No module named|can't open file/);
+  if (failure?.code !== 'exited' || !config || !evidence) return undefined;
+  const isFile = /can't open file|module '(\/|\w:)/.test(evidence);
+  return {
+    id: isFile ? 'file-missing' : 'dependency-missing',
+    cause: isFile
+      ? `${programOf(config)} started, but a file of the server is not there.`
+      : 'A library that it imports is not installed.',
+    evidence,
+    advice: isFile
+      ? 'A relative path in "args" starts in the folder that the server runs in. If it is a build’s output, build it first.'
+      : 'Install its dependencies. If they are in a virtual environment, make that environment’s interpreter the command.',
+    fixes: [isFile ? { is: 'ask', key: 'cwd', label: 'Folder', inFile: 'set "cwd"' } : ASK_COMMAND],
+  };
+};
+
+export const endedAtOnce: Rule = ({ failure, state, config }) => {
+  if (failure?.exitCode !== 0 || state.phase.is !== 'failed' || !state.crashes || !config) return undefined;
+  return {
+    id: 'ended-at-once',
+    cause: 'It ran to its end without an error, and did not stay to serve.',
+    advice:
+      'A stdio server reads its input until that closes. See that it connects its transport, and whether it wants an argument such as "stdio".',
+    fixes: [],
+  };
+};
+
+export const crashLoop: Rule = ({ failure, state: { crashes } }) => {
+  if (failure?.code !== 'exited' || crashes < LOOP) return undefined;
+  return {
+    id: 'crash-loop',
+    cause: `It has crashed ${crashes} times in a row, each soon after its start.`,
+    advice:
+      'A call now waits before it starts the server, twice as long each time and up to 30 s. Restart, or a save in a watched file, starts it at once.',
+    fixes: [],
+  };
+};
