@@ -7,7 +7,7 @@ test('a FastMCP server with Pydantic arguments works from the page', async () =>
   const { page } = await openGangway(['--', python, join(import.meta.dirname, 'server.py')]);
   await pick(page, 'place_order');
   await field(page, 'Row').fill('9223372036854775801');
-  await field(page, 'Size').selectOption({ label: 'large' });
+  await field(page, 'size').selectOption({ label: 'large' });
   await field(page, 'Street').fill('Quay 1');
   await field(page, 'Zip').fill('04711');
   await field(page, 'Speed').selectOption({ label: 'fast' });

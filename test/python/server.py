@@ -3,12 +3,8 @@
 from enum import Enum
 from typing import Literal, Optional
 
+from mcp.server.fastmcp import FastMCP
 from pydantic import BaseModel, Field
-
-try:
-    from mcp.server.fastmcp import FastMCP
-except ImportError:  # The SDK's second major version renamed it.
-    from mcp.server.mcpserver import MCPServer as FastMCP
 
 server = FastMCP("orders")
 

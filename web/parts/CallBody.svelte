@@ -91,10 +91,3 @@
 {:else if call.origin === 'server' && call.state === 'done'}
   <p class="muted">This question is settled.</p>
 {/if}
-
-<style>
-  progress {
-    height: 0.5rem;
-    accent-color: var(--accent);
-  }
-</style>

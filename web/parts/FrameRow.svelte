@@ -4,6 +4,9 @@
   import type { Frame } from '../../shared/traffic/frame.ts';
   import { formatDuration, formatTime } from '../ui/format.ts';
 
+  /** What every line opens with, and the row's title already says. */
+  const ENVELOPE = /^\{(\s*"(jsonrpc|id|method)":\s*("[^"]*"|\d+),?)*(\s*"(params|result|error)":\s*|\}$)/;
+
   interface Props {
     frame: Frame;
     selected: boolean;
@@ -24,7 +27,7 @@
     {wire ? (frame.direction === 'out' ? '→' : '←') : ''}
   </span>
   <span class="ellipsis title">{frame.title}</span>
-  <span class={['grow ellipsis', wire && 'muted']}>{printable(frame.summary ?? frame.text)}</span>
+  <span class={['grow ellipsis', wire && 'muted']}>{printable(frame.summary ?? (wire ? frame.text.replace(ENVELOPE, '') : frame.text))}</span>
   {#if frame.durationMs !== undefined}<span class="muted">{formatDuration(frame.durationMs)}</span>{/if}
 </button>
 

@@ -109,6 +109,19 @@
   }
 
   @media (max-width: 760px) {
+    .bar {
+      flex-wrap: wrap;
+    }
+
+    input {
+      flex-basis: 100%;
+    }
+
+    select {
+      flex: 1;
+      max-width: none;
+    }
+
     .count {
       display: none;
     }
