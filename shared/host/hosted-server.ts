@@ -64,6 +64,8 @@ export class HostedServer {
     this.calls = new Calls(this.connection, earlier?.flights ?? [], (call) => {
       emit({ type: 'call', call: call.state === 'running' ? call : { ...call, questions: [] } });
       this.questions.callChanged(call);
+      // A server that gets work done is in no crash loop.
+      if (call.state === 'done' && this.connection.state.crashes) this.connection.update({ crashes: 0 });
     });
     this.questions = new Questions(this.connection, this.calls);
     this.catalog = new LiveCatalog(this.connection, lists, (kind, listing) =>
