@@ -8,13 +8,16 @@ export interface Logged {
 /** What an entry costs in memory, roughly, so that a flood of empty ones is bounded too. */
 export const weigh = ({ body }: Logged): number => 256 + (body?.length ?? 0);
 
+const sideOf = ({ entry }: Logged): 'sent' | 'output' => (entry.t === 'sent' ? 'sent' : 'output');
+
 /** A channel's log: all that the reader has not confirmed, and the newest of what it has. */
 export class Backlog {
   readonly #keepBytes: number;
   readonly #confirmed: Logged[] = [];
   readonly #unconfirmed: Logged[] = [];
   #confirmedBytes = 0;
-  unconfirmedBytes = 0;
+  /** Counted apart, since only output can be confirmed and only output may pause the server. */
+  readonly unconfirmedBytes = { output: 0, sent: 0 };
   /** The number of the oldest output still kept. */
   first = 1;
 
@@ -24,14 +27,14 @@ export class Backlog {
 
   add(logged: Logged): void {
     this.#unconfirmed.push(logged);
-    this.unconfirmedBytes += weigh(logged);
+    this.unconfirmedBytes[sideOf(logged)] += weigh(logged);
   }
 
   /** Confirms output up to `n`, and the lines sent before it. */
   confirm(n: number): void {
     const count = this.#unconfirmed.findLastIndex(({ entry }) => entry.t !== 'sent' && entry.n <= n) + 1;
     for (const logged of this.#unconfirmed.splice(0, count)) {
-      this.unconfirmedBytes -= weigh(logged);
+      this.unconfirmedBytes[sideOf(logged)] -= weigh(logged);
       this.#confirmedBytes += weigh(logged);
       this.#confirmed.push(logged);
     }

@@ -112,16 +112,20 @@ export class Channel {
     this.#reader = undefined;
   }
 
+  get #heldBytes(): number {
+    return Math.max(this.#backlog.unconfirmedBytes.output, this.#unsentBytes);
+  }
+
   get #full(): boolean {
-    return Math.max(this.#backlog.unconfirmedBytes, this.#unsentBytes) > this.#limits.windowBytes;
+    return this.#heldBytes > this.#limits.windowBytes;
   }
 
   #write(run: number, tag: string | undefined, line: Buffer): void {
     const n = ++this.#sent;
     // A line meant for a run that is over must not act on the next.
     if (run !== this.#run || !this.#source) return;
-    // Only output can be confirmed, so lines sent must never fill the window by themselves.
-    if (this.#backlog.unconfirmedBytes + line.length < this.#limits.windowBytes / 2) {
+    // The copy serves only a page that reloads before it has stored the call, so a flood of lines goes without.
+    if (this.#backlog.unconfirmedBytes.sent < this.#limits.windowBytes) {
       this.#backlog.add({ entry: { t: 'sent', n, at: Date.now(), tag }, body: line });
     }
     // Pausing the socket instead would also hold back the confirmations that a blocked server may be waiting for.
@@ -162,7 +166,7 @@ export class Channel {
   }
 
   #flow(): void {
-    this.meter?.(Math.max(this.#backlog.unconfirmedBytes, this.#unsentBytes));
+    this.meter?.(this.#heldBytes + this.#backlog.unconfirmedBytes.sent);
     if (this.#full) this.#source?.pause();
     else this.#source?.resume();
   }
