@@ -13,6 +13,7 @@ const PUBLIC = ['nobody', 'invitation', 'viewer', 'guest', 'owner'];
 const MEMBERS = ['viewer', 'guest', 'owner'];
 const BEYOND_THE_OWNER = {
   'GET /': PUBLIC,
+  'GET /sandbox': PUBLIC,
   'POST /api/login': PUBLIC,
   'POST /api/join': PUBLIC,
   'GET /api/me': MEMBERS,

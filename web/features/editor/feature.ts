@@ -1,0 +1,18 @@
+import { bridge } from '../../state/bridge.svelte.ts';
+import { lazy, type Feature } from '../../state/features.ts';
+import { ownServer } from '../../state/own-server.svelte.ts';
+import { go } from '../../state/route.svelte.ts';
+import EditorOffer from './EditorOffer.svelte';
+
+export const feature: Feature = {
+  views: { editor: { component: lazy(() => import('./EditorView.svelte')), layout: 'feed' } },
+  slots: {
+    home: { component: EditorOffer, order: 5 },
+    serverActions: {
+      component: lazy(() => import('./OwnServerButtons.svelte')),
+      when: ({ server }) => server === ownServer.name,
+    },
+  },
+  commands: () => [{ title: 'Write a server', hint: 'editor', run: () => go('editor') }],
+  start: () => void bridge.on('servers', () => ownServer.resume()),
+};
