@@ -10,22 +10,24 @@ import {
 } from '../../shared/calls/call.ts';
 import type { Item } from '../../shared/catalog/catalog.ts';
 import { FailureError } from '../../shared/connection/failure.ts';
+import { checkedArguments, isJsonWord } from '../../shared/console/arguments.ts';
 import { printable, printableJson } from '../../shared/content/printable.ts';
 import { resultText } from '../../shared/content/result-text.ts';
-import { GangwayError, messageOf } from '../../shared/errors.ts';
+import { GangwayError } from '../../shared/errors.ts';
 import type { Host } from '../../shared/host/host.ts';
-import { asObject, isObject } from '../../shared/json/json.ts';
+import { asObject } from '../../shared/json/json.ts';
 import { sourceAt } from '../../shared/json/source-text.ts';
 import { argumentsFromPairs } from '../../shared/schema/arguments.ts';
 import { beforeExit, EXIT, exit, exitCodeOf } from './exit.ts';
 import { describeFailure, narrate, type NarrationOptions } from './narrate.ts';
 import { answerInTerminal } from './questions.ts';
+import type { RepeatFlags } from './repeat.ts';
 import { schemaWarnings } from './schema-warnings.ts';
 import { loadServers, type SourceOptions } from './sources.ts';
 import { say, terminalHost } from './terminal-host.ts';
 
-export interface CallOptions extends SourceOptions, NarrationOptions {
-  json?: boolean;
+export interface CallOptions extends SourceOptions, NarrationOptions, RepeatFlags {
+  record?: string;
 }
 
 type Target = 'tool' | 'resource' | 'prompt';
@@ -46,15 +48,8 @@ function splitWords(host: Host, kind: Target, words: string[]): [server: string,
 
 /** The arguments, if they are given as JSON. */
 async function jsonArguments(words: string[]): Promise<string | undefined> {
-  const [first = ''] = words;
-  if (words.length !== 1 || !/^(-$|\s*[{[])/.test(first)) return undefined;
-  const text = first === '-' ? await readAll(process.stdin) : first;
-  try {
-    if (isObject(JSON.parse(text))) return text;
-  } catch (error) {
-    throw new GangwayError('usage', `The arguments are not valid JSON: ${messageOf(error)}`);
-  }
-  throw new GangwayError('usage', 'The arguments must be a JSON object.');
+  if (words.length === 1 && words[0] === '-') return checkedArguments(await readAll(process.stdin));
+  return isJsonWord(words) ? checkedArguments(words[0] ?? '') : undefined;
 }
 
 async function prepare(host: Host, kind: Target, words: string[]): Promise<[CallRequest, Item | undefined]> {
@@ -83,15 +78,21 @@ function printResult(call: Call, json: boolean): void {
 }
 
 export async function call(kind: Target, words: string[], options: CallOptions): Promise<void> {
-  const host = terminalHost(loadServers(options));
+  const { record, repeat, concurrency } = options;
+  if (concurrency && !repeat) throw new GangwayError('usage', '--concurrency needs --repeat N.');
+  const recorder = record === undefined ? undefined : (await import('../recording/file.ts')).recorderOf(record);
+  const servers = loadServers(options);
+  const host = terminalHost(servers);
   const shownAll = narrate(host, options);
   answerInTerminal(host);
   try {
     const [request, item] = await prepare(host, kind, words);
+    if (repeat) return await (await import('./repeat.ts')).repeatCall(host, request, options);
     const id = newCallId();
     beforeExit(() => host.cancel(request.server, id));
     const ended = await host.call({ ...request, id });
     printResult(ended, options.json ?? false);
+    recorder?.(ended, servers.launcher.secrets());
     const outputSchema = ended.state === 'done' ? item?.definition.outputSchema : undefined;
     const mismatches = outputSchema
       ? await schemaWarnings(outputSchema, asObject(resultOf(ended)).structuredContent)

@@ -1,0 +1,122 @@
+import { argumentsOf, newCallId, type Call } from '../../shared/calls/call.ts';
+import { FailureError } from '../../shared/connection/failure.ts';
+import { printable, printableJson } from '../../shared/content/printable.ts';
+import { diffCalls } from '../../shared/diff/calls.ts';
+import type { Change } from '../../shared/diff/diff.ts';
+import { pathMatcher, pathText } from '../../shared/diff/path.ts';
+import { diffText } from '../../shared/diff/render.ts';
+import { GangwayError } from '../../shared/errors.ts';
+import { stringifyJson } from '../../shared/json/json.ts';
+import { createMask, MASK } from '../../shared/secrets/mask.ts';
+import { loadRecording } from '../recording/file.ts';
+import { beforeExit, EXIT, exit, exitCodeOf } from './exit.ts';
+import { describeFailure, narrate, type NarrationOptions } from './narrate.ts';
+import { answerInTerminal } from './questions.ts';
+import { loadServers, type SourceOptions } from './sources.ts';
+import { say, terminalHost } from './terminal-host.ts';
+
+export interface ReplayOptions extends SourceOptions, NarrationOptions {
+  ignore?: string[];
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+type Verdict =
+  | { verdict: 'same' }
+  | { verdict: 'different'; changes: Change[]; failure?: string }
+  | { verdict: 'skipped'; reason: string };
+
+function reasonToSkip({ params, failure }: Call): string | undefined {
+  if (params.includes(MASK)) return 'a secret was masked in its arguments';
+  if (failure?.code === 'cancelled') return 'it was cancelled when it was recorded';
+  return failure?.code === 'offline' || failure?.code === 'lost' ? 'its outcome was never known' : undefined;
+}
+
+/** A recording of one server fits a command line that names one, whatever each calls it. */
+function matchServers(calls: Call[], live: string[]): (recorded: string) => string {
+  const recorded = [...new Set(calls.map(({ server }) => server))];
+  const [only, ...others] = live;
+  if (recorded.length === 1 && only !== undefined && !others.length) return () => only;
+  const missing = recorded.filter((name) => !live.includes(name));
+  if (!missing.length) return (name) => name;
+  throw new GangwayError(
+    'usage',
+    `The recording calls ${missing.join(', ')}, and the servers here are: ${live.join(', ')}. Name its servers with --config, --url or -- COMMAND.`,
+  );
+}
+
+function heading(call: Call): string {
+  const args = argumentsOf(call);
+  const shown = args === '{}' ? '' : ` ${args.length > 100 ? `${args.slice(0, 100)}…` : args}`;
+  return `#${call.id} ${call.server} ${call.name}${shown}`;
+}
+
+function verdictText(call: Call, outcome: Verdict): string {
+  const line = `${outcome.verdict.padEnd(9)} ${heading(call)}`;
+  if (outcome.verdict !== 'different') return outcome.verdict === 'same' ? line : `${line}: ${outcome.reason}`;
+  return `${line}\n${(outcome.failure ?? diffText(outcome.changes)).replace(/^/gm, '    ')}`;
+}
+
+function verdictJson({ id, server, method, name }: Call, outcome: Verdict): object {
+  const changes = 'changes' in outcome ? outcome.changes.map((one) => ({ ...one, path: pathText(one.path) })) : [];
+  return { number: Number(id), server, method, name, ...outcome, changes };
+}
+
+export async function replay(file: string, options: ReplayOptions): Promise<void> {
+  const { calls, ignore: ignoredByFile } = loadRecording(file);
+  const ignore = [...ignoredByFile, ...(options.ignore ?? [])];
+  // A bad path is refused before any call is made.
+  pathMatcher(ignore);
+  if (options.dryRun) return console.log(printable(calls.map(heading).join('\n')));
+
+  const servers = loadServers(options);
+  const host = terminalHost(servers);
+  const due = calls.filter((call) => !reasonToSkip(call));
+  const liveName = matchServers(
+    due,
+    host.servers().map(({ name }) => name),
+  );
+  narrate(host, options);
+  answerInTerminal(host);
+  let cancel = (): void => {};
+  let interrupted = false;
+  beforeExit(() => ((interrupted = true), cancel()));
+  let [secrets, mask] = [0, createMask([])];
+
+  async function judge(recorded: Call): Promise<Verdict> {
+    const reason = reasonToSkip(recorded);
+    if (reason) return { verdict: 'skipped', reason };
+    const [server, id] = [liveName(recorded.server), newCallId()];
+    await host.ready(server);
+    cancel = () => host.cancel(server, id);
+    const live = await host.call({ server, id, method: recorded.method, params: recorded.params });
+    // The recording is masked, so what it is compared with must be. Signing in adds secrets.
+    const known = servers.launcher.secrets();
+    if (known.length !== secrets) [secrets, mask] = [known.length, createMask(known)];
+    const changes = diffCalls(recorded, { ...live, reply: live.reply && mask(live.reply) }, ignore);
+    const failure = live.failure && !live.reply ? mask(describeFailure(live.failure)) : undefined;
+    return changes.length ? { verdict: 'different', changes, failure } : { verdict: 'same' };
+  }
+
+  const totals = { same: 0, different: 0, skipped: 0 };
+  const reported: object[] = [];
+  try {
+    for (const call of calls) {
+      const outcome = await judge(call);
+      if (interrupted) return;
+      totals[outcome.verdict]++;
+      if (options.json) reported.push(verdictJson(call, outcome));
+      else if (outcome.verdict !== 'same' || !options.quiet) console.log(printable(verdictText(call, outcome)));
+    }
+  } catch (error) {
+    if (!(error instanceof FailureError)) throw error;
+    say(describeFailure(error.failure));
+    return exit(exitCodeOf(error.code));
+  }
+  const { same, different, skipped } = totals;
+  if (options.json) console.log(printableJson(stringifyJson({ ...totals, calls: reported })));
+  else console.log(`\n${same} same, ${different} different, ${skipped} skipped`);
+  if (!due.length) throw new GangwayError('usage', `${file} has no call that can be made again.`);
+  if (different) say('- is the recording and + is the server now. To leave a field out, pass its path to --ignore.');
+  await exit(different ? EXIT.failed : EXIT.done);
+}

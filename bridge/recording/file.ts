@@ -1,0 +1,38 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { writeFileSync } from 'atomically';
+import type { Call } from '../../shared/calls/call.ts';
+import { GangwayError, messageOf } from '../../shared/errors.ts';
+import { callLine, checkSize, filePieces } from '../../shared/recording/format.ts';
+import { readRecording, type Recording } from '../../shared/recording/read.ts';
+import { createMask } from '../../shared/secrets/mask.ts';
+
+export function loadRecording(path: string): Recording {
+  try {
+    checkSize(path, statSync(path).size);
+    return readRecording(path, new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    throw error instanceof GangwayError ? error : new GangwayError('usage', `Cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+/** What is there to add to. Throws for a file that is no whole recording, which must not be written over. */
+const recordingAt = (path: string): Recording =>
+  existsSync(path) && statSync(path).size > 0 ? loadRecording(path) : { calls: [], ignore: [] };
+
+/** The file is replaced whole or not at all. */
+function appendCall(path: string, call: Call, secrets: string[]): void {
+  const { calls, ignore } = recordingAt(path);
+  const text = filePieces([...calls.map(callLine), createMask(secrets)(callLine(call))], ignore).join('');
+  checkSize(`With this call, ${path}`, Buffer.byteLength(text));
+  try {
+    writeFileSync(path, text);
+  } catch (error) {
+    throw new GangwayError('storage', `Cannot save ${path}: ${messageOf(error)}. What it held is unchanged.`);
+  }
+}
+
+/** The way to add a call to a recording, or to start one. A file that cannot take it is refused before the call. */
+export function recorderOf(path: string): (call: Call, secrets: string[]) => void {
+  recordingAt(path);
+  return (call, secrets) => appendCall(path, call, secrets);
+}

@@ -1,0 +1,60 @@
+import { toolCall } from '../../../shared/calls/call.ts';
+import { checkedArguments } from '../../../shared/console/arguments.ts';
+import { repeat, type RepeatHost, type Repeated } from '../../../shared/latency/repeat.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { bridge } from '../../state/bridge.svelte.ts';
+import { host, hosted } from '../../state/host.svelte.ts';
+import { latencies } from '../../state/latency.svelte.ts';
+import { route } from '../../state/route.svelte.ts';
+import { confirmed } from '../../state/run.svelte.ts';
+
+/** A little under the limit, which leaves room for their other calls. */
+export const GUEST_PACE = LIMITS.guestCallsPerSecond - 2;
+
+const repeatHost: RepeatHost = {
+  list: (server, kind) => host.list(server, kind),
+  request: (server, method, params) => host.request(server, method, params),
+  listen: (listener) => hosted.listen(listener),
+};
+
+type Progress = { tool: string } & ({ is: 'running'; stop(): void } | { is: 'ended'; run: Repeated });
+
+/** The page's one run of repeated calls. It goes on while the person looks at other things. */
+class Repetition {
+  times = $state(100);
+  concurrency = $state(1);
+  /** How many calls have ended, of how many. */
+  count = $state.raw({ done: 0, of: 0 });
+  progress = $state.raw<Progress>();
+
+  async start({ server, tool, args }: { server: string; tool: string; args: string }): Promise<void> {
+    const request = toolCall(server, tool, checkedArguments(args));
+    const { times, concurrency } = this;
+    if (!(await confirmed(request))) return;
+    const stopped = new AbortController();
+    let done = 0;
+    const show = (): void => void (this.count = { done, of: times });
+    const timer = setInterval(show, 100);
+    show();
+    this.progress = { tool, is: 'running', stop: () => stopped.abort() };
+    route.setDrawer('latency');
+    try {
+      const run = await repeat(repeatHost, request, {
+        times,
+        concurrency,
+        perSecond: bridge.isOwner ? undefined : GUEST_PACE,
+        signal: stopped.signal,
+        each: (ms, failed) => (done++, latencies.add(server, tool, ms, failed)),
+      });
+      this.progress = { tool, is: 'ended', run };
+    } catch (error) {
+      this.progress = undefined;
+      throw error;
+    } finally {
+      clearInterval(timer);
+      show();
+    }
+  }
+}
+
+export const repetition = new Repetition();
