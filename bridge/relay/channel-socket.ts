@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import { asObject } from '../../shared/json/json.ts';
+import { asNumber, asObject } from '../../shared/json/json.ts';
 import { decodeFrame, encodeHeader, type Up } from '../../shared/wire/channel.ts';
 import type { Channel, Reader } from './channel.ts';
 
@@ -9,12 +9,13 @@ const MAX_TAG_LENGTH = 256;
 export function parseUp(frame: Buffer): [Up, Buffer] | undefined {
   try {
     const [header, body] = decodeFrame<unknown>(frame);
-    const { t, run, tag, n } = asObject(header);
+    const { t, run, tag, n, skipped } = asObject(header);
     const line = body as Buffer;
     if (t === 'start' || t === 'stop') return [{ t }, line];
     if (t === 'ack' && typeof n === 'number') return [{ t, n }, line];
     const tagged = tag === undefined || (typeof tag === 'string' && tag.length <= MAX_TAG_LENGTH);
-    if (t === 'send' && typeof run === 'number' && tagged && !line.includes(0x0a)) return [{ t, run, tag }, line];
+    if (t === 'send' && typeof run === 'number' && tagged && !line.includes(0x0a))
+      return [{ t, run, tag, skipped: asNumber(skipped) }, line];
   } catch {
     // Not JSON.
   }

@@ -69,7 +69,7 @@ export class Channel {
 
   receive(reader: Reader, up: Up, body: Buffer): void {
     if (reader !== this.#reader) return;
-    if (up.t === 'send') this.#write(up.run, up.tag, body);
+    if (up.t === 'send') this.#write(up, body);
     else if (up.t === 'start') void this.start();
     else if (up.t === 'stop') void this.stop();
     else {
@@ -120,13 +120,13 @@ export class Channel {
     return this.#heldBytes > this.#limits.windowBytes;
   }
 
-  #write(run: number, tag: string | undefined, line: Buffer): void {
-    const n = ++this.#sent;
+  #write({ run, tag, skipped }: Up & { t: 'send' }, line: Buffer): void {
+    const n = (this.#sent += 1 + (skipped ?? 0));
     // A line meant for a run that is over must not act on the next.
     if (run !== this.#run || !this.#source) return;
     // The copy serves only a page that reloads before it has stored the call, so a flood of lines goes without.
     if (this.#backlog.unconfirmedBytes.sent < this.#limits.windowBytes) {
-      this.#backlog.add({ entry: { t: 'sent', n, at: Date.now(), tag }, body: line });
+      this.#backlog.add({ entry: { t: 'sent', n, at: Date.now(), tag, skipped }, body: line });
     }
     // Pausing the socket instead would also hold back the confirmations that a blocked server may be waiting for.
     if (this.#unreadBytes > this.#limits.lineBytes) {

@@ -36,6 +36,8 @@ export class ChannelClient {
   #clockOffset = 0;
   #everLive = false;
   #confirmed = 0;
+  /** Lines that were lost, of which the bridge has yet to be told. */
+  #skipped = 0;
 
   constructor(dial: Dial, server: string, position: Position | undefined, events: ChannelEvents) {
     this.position = position ?? { channel: '', read: 0, sent: 0 };
@@ -53,7 +55,8 @@ export class ChannelClient {
 
   /** Sends a request while live, and returns its line number. */
   send(text: string, tag?: string): number {
-    this.#link.send({ t: 'send', run: this.run, tag }, text);
+    this.#link.send({ t: 'send', run: this.run, tag, skipped: this.#skipped || undefined }, text);
+    this.#skipped = 0;
     return ++this.position.sent;
   }
 
@@ -88,6 +91,7 @@ export class ChannelClient {
     if (known && this.#everLive) return;
     if (!known) this.position[counter] = down.n;
     if (down.t === 'start') this.run = down.run;
+    if (down.t === 'sent' && down.skipped && !known) this.#events.unsent(down.n - down.skipped - 1);
     // The earlier page got as far as sending what this one was about to.
     if (down.t === 'sent') this.#notices = this.#notices.filter(({ line, text }) => line !== Infinity || text !== body);
     down.at = this.state === 'live' ? now() : down.at + this.#clockOffset;
@@ -104,14 +108,14 @@ export class ChannelClient {
       this.#confirmed = 0;
       this.#events.reset();
     } else if (attached.sent < this.position.sent) {
-      this.position.sent = attached.sent;
       this.#events.unsent(attached.sent);
     }
   }
 
   #goLive({ run, status }: Extract<Down, { t: 'live' }>): void {
     const arrived = this.#attached?.sent ?? 0;
-    this.position.sent = arrived;
+    this.position.sent = Math.max(this.position.sent, arrived);
+    this.#skipped = this.position.sent - arrived;
     this.state = 'live';
     this.#everLive = true;
     this.run = run;

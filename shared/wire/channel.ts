@@ -49,19 +49,22 @@ export type Output =
   | { t: 'note'; note: Note };
 
 /** The channel's log. Output is numbered from 1; so, apart from it, are the lines sent. `at` is epoch ms. */
-export type Entry = (Output | { t: 'sent'; tag?: string }) & { n: number; at: number };
+export type Entry = (Output | { t: 'sent'; tag?: string; skipped?: number }) & { n: number; at: number };
 
 /** Bridge to client: `attached`, the log after the number asked for, `live`, then output as it comes. */
 export type Down =
-  /** `sent` lines have reached the bridge; any later ones never will. Output before `first` is no longer kept. */
+  /** Line `sent` is the last that reached the bridge; any later ones never will. Output before `first` is no longer kept. */
   | { t: 'attached'; channel: string; sent: number; first: number; at: number }
   | Entry
   | { t: 'live'; run: number; status?: Status };
 
 /** Client to bridge. */
 export type Up =
-  /** The body is one line, for that run alone. The tag comes back with it when the log is replayed. */
-  | { t: 'send'; run: number; tag?: string }
+  /**
+   * The body is one line, for that run alone. The tag comes back with it when the log is replayed. `skipped` lines
+   * before it were lost with a socket; their numbers are not used again, since a checkpoint may still name them.
+   */
+  | { t: 'send'; run: number; tag?: string; skipped?: number }
   /** Output up to `n` is safe with the client. Until then it is kept, and too much of it pauses the server. */
   | { t: 'ack'; n: number }
   /** Starts a new run, ending the present one first. */
