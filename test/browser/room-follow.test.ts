@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { field, openPage, outcome, PHONE, runTool, seriousFindings, textOf, tree } from '../support/page.ts';
-import { cards } from '../support/page.ts';
+import { cards, field, openPage, outcome, PHONE, runTool, seriousFindings, textOf, tree } from '../support/page.ts';
 import { button, goTo, inShare, joinByLink, openShare, presented, SECRET, shareRoom } from '../support/room-page.ts';
 
 const names = (page) => expect.poll(() => presented(page).evaluateAll((all) => all.map((card) => card.ariaLabel)));
@@ -46,7 +45,7 @@ test('guests follow the owner’s calls only while they present, break away, rej
   await names(ben).toEqual(['blob']);
 });
 
-test('a viewer and the projector see masked calls and no controls', async () => {
+test('a viewer and the projector see masked calls and no controls', { timeout: 120_000 }, async () => {
   const { lan, bridge, owner } = await shareRoom();
   const dialog = await openShare(owner);
   const viewer = await openPage(await dialog.getByRole('textbox', { name: 'Viewers’ link' }).inputValue(), PHONE);
@@ -83,4 +82,25 @@ test('a viewer and the projector see masked calls and no controls', async () => 
   await viewer.getByRole('heading', { name: 'Watching' }).waitFor();
   await button(owner, 'Stop presenting').click();
   for (const page of [viewer, projector]) await names(page).toEqual([]);
+});
+
+test('a viewer who is given the guests’ link becomes a guest, and the projector works in a locked room', async () => {
+  const { bridge, owner } = await shareRoom();
+  const dialog = await openShare(owner);
+  const link = await dialog.getByRole('textbox', { name: 'Viewers’ link' }).inputValue();
+  const page = await openPage(link);
+  await button(page, 'Your name: Viewer 1').waitFor();
+  await Promise.all([page.waitForEvent('load'), page.goto(link)]);
+  await button(page, 'Your name: Viewer 1').waitFor();
+  await page.goto(bridge.guestUrl);
+  await button(page, 'Your name: Guest 2').waitFor();
+
+  const projector = await owner.context().newPage();
+  await projector.goto(`${bridge.origin}/#/projector`);
+  await projector.getByRole('img', { name: /QR code/ }).waitFor();
+  expect(await seriousFindings(projector)).toEqual([]);
+  for (const name of ['Lock', 'Present', 'Close']) await button(dialog, name).click();
+  await runTool(owner, 'count');
+  await names(projector).toEqual(['count']);
+  expect(await projector.getByRole('img', { name: /QR code/ }).count()).toBe(0);
 });

@@ -7,51 +7,57 @@ import { button, goTo, joinByLink, openShare, people, shareRoom } from '../suppo
 
 const heading = (page, name) => page.getByRole('heading', { name }).waitFor();
 
-test('Share opens a room, which a phone joins by its code, and each refusal is explained', async () => {
-  const { lan, owner } = await shareRoom({ share: false });
-  const phone = await openPage(lan.url, PHONE);
-  await heading(phone, 'This page needs a link');
+test(
+  'Share opens a room, which a phone joins by its code, and each refusal is explained',
+  { timeout: 120_000 },
+  async () => {
+    const { lan, owner } = await shareRoom({ share: false });
+    const phone = await openPage(lan.url, PHONE);
+    await heading(phone, 'This page needs a link');
+    expect(await seriousFindings(phone)).toEqual([]);
 
-  const dialog = await openShare(owner);
-  await button(dialog, 'Start sharing').click();
-  await dialog.getByRole('img', { name: /QR code/ }).waitFor();
-  await textOf(dialog).toContain('Guests must ask you each time.');
-  for (const words of [new URL(lan.url).host, 're-encode', 'your signed-in account', 'plain HTTP']) {
-    expect(await dialog.innerText()).toContain(words);
-  }
-  expect(await seriousFindings(owner)).toEqual([]);
-  const [code] = /\b[A-Z2-9]{4}-[A-Z2-9]{4}\b/.exec(await dialog.locator('dl').first().innerText());
-  const link = await dialog.getByRole('textbox', { name: 'Guests’ link' }).inputValue();
+    const dialog = await openShare(owner);
+    await button(dialog, 'Start sharing').click();
+    await dialog.getByRole('img', { name: /QR code/ }).waitFor();
+    await textOf(dialog).toContain('Guests must ask you each time.');
+    for (const words of [new URL(lan.url).host, 're-encode', 'your signed-in account', 'plain HTTP']) {
+      expect(await dialog.innerText()).toContain(words);
+    }
+    expect(await seriousFindings(owner)).toEqual([]);
+    const [code] = /\b[A-Z2-9]{4}-[A-Z2-9]{4}\b/.exec(await dialog.locator('dl').first().innerText());
+    const link = await dialog.getByRole('textbox', { name: 'Guests’ link' }).inputValue();
 
-  const tryCode = async (typed) => {
-    await phone.getByLabel('Code').fill(typed);
-    await button(phone, 'Join').click();
-  };
-  await tryCode('abc');
-  await textOf(phone.getByRole('alert')).toContain('A code has 8 letters and digits');
-  await tryCode('0000-0000');
-  await textOf(phone.getByRole('alert')).toContain('not this room’s code');
-  expect(await seriousFindings(phone)).toEqual([]);
-  await phone.getByLabel('Your name').fill('Cy');
-  await tryCode(code.toLowerCase().replace('-', ' '));
-  await button(phone, 'Your name: Cy').waitFor();
+    const tryCode = async (typed) => {
+      await phone.getByLabel('Code').fill(typed);
+      await button(phone, 'Join').click();
+    };
+    await tryCode('abc');
+    await textOf(phone.getByRole('alert')).toContain('A code has 8 letters and digits');
+    await tryCode('0000-0000');
+    await textOf(phone.getByRole('alert')).toContain('not this room’s code');
+    expect(await seriousFindings(phone)).toEqual([]);
+    await phone.getByLabel('Your name').fill('Cy');
+    await tryCode(code.toLowerCase().replace('-', ' '));
+    await button(phone, 'Your name: Cy').waitFor();
 
-  await button(dialog, 'Rotate the link').click();
-  await button(owner, 'Rotate').click();
-  await textOf(dialog).not.toContain(code);
-  const late = await openPage(link, PHONE);
-  await textOf(late.getByRole('alert')).toContain('This link no longer works');
+    await button(dialog, 'Rotate the link').click();
+    await button(owner, 'Rotate').click();
+    await textOf(dialog).not.toContain(code);
+    const late = await openPage(link, PHONE);
+    await textOf(late.getByRole('alert')).toContain('This link no longer works');
 
-  await button(dialog, 'Lock').click();
-  await dialog.getByText('The room is locked').waitFor();
-  await late.goto(await dialog.getByRole('textbox', { name: 'Guests’ link' }).inputValue());
-  await heading(late, 'The room is locked');
-  await button(dialog, 'Lock').click();
-  await tree(late).waitFor();
+    await button(dialog, 'Lock').click();
+    await dialog.getByText('The room is locked').waitFor();
+    await late.goto(await dialog.getByRole('textbox', { name: 'Guests’ link' }).inputValue());
+    await heading(late, 'The room is locked');
+    expect(await seriousFindings(late)).toEqual([]);
+    await button(dialog, 'Lock').click();
+    await tree(late).waitFor();
 
-  await dialog.getByLabel('Network').selectOption({ index: 1 });
-  await textOf(dialog).toContain('Only this machine can reach this address');
-});
+    await dialog.getByLabel('Network').selectOption({ index: 1 });
+    await textOf(dialog).toContain('Only this machine can reach this address');
+  },
+);
 
 test('a guest stays the same person through the link again, a closed room, a restart and a night', async () => {
   const { lan, args, bridge, owner } = await shareRoom({ guests: { allow: ['*'] } });
@@ -77,6 +83,8 @@ test('a guest stays the same person through the link again, a closed room, a res
   await heading(guest, 'The room is closed');
   await owner.goto(next.url);
   const dialog = await openShare(owner);
+  await textOf(dialog).toContain('its 1 guest');
+  expect(await seriousFindings(owner)).toEqual([]);
   await button(dialog, 'Reopen the earlier room').click();
   await button(guest, 'Your name: Guest 1').waitFor();
   await textOf(await runTool(guest, 'echo', { message: 'back' })).toMatch(/back[^]*back/);

@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import WebSocket from 'ws';
-import { later } from '../support/gangway.js';
+import { fixture, later, scratch } from '../support/gangway.js';
 import { cards, field, outcome, runTool, seriousFindings, submit, textOf } from '../support/page.ts';
 import { button, goTo, held, inShare, joinByLink, openShare, people, shareRoom } from '../support/room-page.ts';
 
@@ -71,12 +72,42 @@ test('two guests join, call, ask and are answered, and one is removed', { timeou
 
   await button(owner, 'Remove Guest 2').click();
   await owner.getByLabel('Lock the room too').check();
+  expect(await seriousFindings(owner)).toEqual([]);
   await button(owner.getByRole('dialog'), 'Remove').click();
   await ben.getByText('You are no longer in this room').waitFor();
+  expect(await seriousFindings(ben)).toEqual([]);
   await ben.goto(bridge.guestUrl);
   await ben.getByRole('heading', { name: 'The room is locked' }).waitFor();
   await expect.poll(() => people(owner).count()).toBe(1);
   expect(await cards(ada).count()).toBe(4);
+});
+
+test('a grant lapses when its tool changes, and long arguments can be read whole', async () => {
+  const file = join(scratch(), 'server.mjs');
+  copyFileSync(fixture('workload')[1], file);
+  const { bridge, owner } = await shareRoom({ server: [process.execPath, file] });
+  const guest = await joinByLink(bridge.guestUrl);
+  const card = await runTool(guest, 'echo', { message: `${'a'.repeat(2000)}THE END` });
+  await button(owner, 'Show the rest').click();
+  await textOf(owner.getByRole('dialog')).toContain('THE END');
+  await owner.keyboard.press('Escape');
+  await button(owner, 'Always allow').click();
+  expect(await outcome(card)).toBe('done');
+
+  writeFileSync(file, readFileSync(file, 'utf8').replace('workload.`', 'workload, and more.`'));
+  await goTo(owner, '#/room');
+  await button(owner, 'Reset all').click();
+  await button(owner.getByRole('dialog'), 'Reset').click();
+  await owner.getByText('The reset is done.').waitFor();
+  await submit(guest);
+  await textOf(held(owner)).toContain('changed since you allowed it');
+  await goTo(owner, '#/room/permissions');
+  await textOf(owner.getByRole('region', { name: 'Always allowed' })).toMatch(/echo[^]*lapsed/);
+
+  await goTo(owner, '#/room');
+  await owner.getByLabel('Number of seats').fill('3');
+  await button(owner, 'Warm up').click();
+  await textOf(owner.getByRole('form', { name: 'Seats' })).toContain('2 warm');
 });
 
 test('a guest sees none of the owner’s controls, and neither fetches the room’s code unasked', async () => {

@@ -37,11 +37,11 @@ async function network() {
 }
 
 /** Shares the workload server as `work`, and opens the owner's page. */
-export async function shareRoom({ guests = {}, share = true, shared = false } = {}) {
+export async function shareRoom({ guests = {}, share = true, shared = false, server = fixture('workload') } = {}) {
   const lan = await network();
   const args = [
     ...config(
-      { work: entry(fixture('workload'), { env: { API_KEY: SECRET }, process: shared ? 'shared' : 'each' }) },
+      { work: entry(server, { env: { API_KEY: SECRET }, process: shared ? 'shared' : 'each' }) },
       { permissions: { guests } },
     ),
     ...['--host', '127.0.0.1', '--public-url', lan.url, ...(share ? ['--share'] : [])],

@@ -23,7 +23,11 @@ class Room {
   /** Set for the owner, while the room is shared. */
   readonly open = $derived(this.state?.state === 'open' ? this.state : undefined);
   readonly presenting = $derived((this.open ?? this.you)?.presenting ?? false);
-  readonly online = $derived(this.people.filter(({ online, via }) => online && via !== 'preview').length);
+  /** How many are here, not counting the owner's own preview and projector. */
+  readonly online = $derived.by(() => {
+    const projector = recall('projector')?.split(' ')[0];
+    return this.people.filter(({ id, online, via }) => online && via !== 'preview' && id !== projector).length;
+  });
   /** The address that the owner gives out. */
   readonly address: Address | undefined = $derived(
     this.open?.addresses.find(({ url }) => url === this.#chosenUrl) ?? this.open?.addresses[0],

@@ -18,7 +18,8 @@
 
   let refusal = $state<string>();
   const invited = $derived(link.has('join'));
-  const wait = $derived(refusal === 'closed' && !invited && !hasJoined() ? undefined : WAITS[refusal ?? '']);
+  // With neither a link nor a place in the room, this is most likely the owner after a restart.
+  const wait = $derived(invited || hasJoined() ? WAITS[refusal ?? ''] : undefined);
 
   function enter(): void {
     // Left there, it would let the page join anew after a removal.

@@ -21,12 +21,12 @@
   const { subject, method, expiresAt } = $derived(group.first);
   const allVariants = $derived(byArguments(group.requests));
   const variants = $derived(allVariants.slice(0, SHOWN_VARIANTS));
-  const read = $derived(variants.filter(isRead).flatMap(({ requests }) => requests));
+  const read = $derived(variants.flatMap(({ key, requests }) => (isRead(key) ? requests : [])));
   const people = $derived(namesOf(group.requests));
   const verb = $derived(method === 'completion/complete' ? 'get completions for' : VERBS[subject.kind]);
   const secondsLeft = $derived(Math.ceil(Math.max(0, Math.min(expiresAt - now, LIMITS.heldMs)) / 1000));
 
-  function isRead({ key }: Alike): boolean {
+  function isRead(key: string): boolean {
     if (!appeared.has(key)) appeared.set(key, Date.now());
     return now - (appeared.get(key) ?? now) >= READ_MS;
   }
@@ -69,14 +69,20 @@
   </div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <ul tabindex="0" aria-label="Arguments">
-    {#each variants as variant (variant.key)}
+    {#each variants as variant, at (variant.key)}
       {const { first, requests } = $derived(variant)}
       <li class="row">
         <pre class="grow">{plainly(first.arguments)}{first.cut ? '…' : ''}</pre>
         {#if first.cut}<button class="button small" onclick={() => showWhole(first.id)}>Show the rest</button>{/if}
         {#if people.length > 1}<span class="muted small">{someOf(namesOf(requests), 3)}</span>{/if}
         {#if variants.length > 1}
-          <button class="button small" disabled={!isRead(variant)} onclick={() => answer(requests, 'once')}>Yes</button>
+          <button
+            class="button small"
+            disabled={!isRead(`${at} ${variant.key}`)}
+            onclick={() => answer(requests, 'once')}
+          >
+            Yes
+          </button>
           <button class="button small" onclick={() => answer(requests, 'no')}>No</button>
         {/if}
       </li>
@@ -132,6 +138,12 @@
   }
 
   pre {
-    flex-basis: 14rem;
+    flex-basis: 9rem;
+  }
+
+  @media (max-width: 760px) {
+    .button {
+      padding-inline: var(--space-2);
+    }
   }
 </style>

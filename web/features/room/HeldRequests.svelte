@@ -39,7 +39,8 @@
     <strong class="grow" role="alert">Waiting for your answer: {formatCount(room.held.length, 'request')}</strong>
     {#if groups.length > 1}<button class="button small" onclick={refuseAll}>Refuse all</button>{/if}
   </div>
-  {#each groups.slice(0, SHOWN_GROUPS) as group (group.key)}<HeldGroup {group} {now} />{/each}
+  <!-- One that moves up into the place of another starts unread, so that a double click does not allow it too. -->
+  {#each groups.slice(0, SHOWN_GROUPS) as group, at (at + group.key)}<HeldGroup {group} {now} />{/each}
   {#if groups.length > SHOWN_GROUPS}<p class="head">{groups.length - SHOWN_GROUPS} more come after these.</p>{/if}
 </section>
 

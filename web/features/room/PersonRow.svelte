@@ -25,7 +25,7 @@
 <div class="person" role="listitem" style:height="{height}px">
   <span class={['dot', { online }]} role="img" aria-label={online ? 'online' : 'away'}></span>
   <span class={['ellipsis', !online && 'muted']} title={name}>{name}</span>
-  {#if via !== 'page'}<span class="badge">{via === 'socket' ? 'MCP client' : 'you'}</span>{/if}
+  {#if via !== 'page'}<span class="badge wide">{via === 'socket' ? 'MCP client' : 'you'}</span>{/if}
   <span class="grow"></span>
   <span class="muted small figure wide">joined {formatTime(joinedAt).slice(0, 5)}</span>
   <span class="muted small figure calls">{formatCount(calls, 'call')}</span>

@@ -22,7 +22,7 @@
   const stop = (): unknown => attempt(bridge.request('room.unshare', {}).then(close));
 </script>
 
-<Dialog title="Share" width={room.open ? '46rem' : '32rem'} onclose={close}>
+<Dialog title="Share" width={room.open ? '68rem' : '32rem'} onclose={close}>
   {#if room.open}
     {#if room.held.length > 0}
       <div class="notice warn row">
@@ -31,17 +31,21 @@
       </div>
     {/if}
     {#if room.open.locked}<p class="notice warn">The room is locked: the links and the code let nobody new in.</p>{/if}
-    <Invitation />
-    <Links open={room.open} />
-    <div class="row actions">
-      <div class="grow controls"><RoomControls open={room.open} /></div>
-      <a class="button primary" href={href('room')} onclick={close}>People · {room.online}</a>
-    </div>
-    <GuestRights open={room.open} />
-    <div class="row">
-      <button class="button" onclick={() => (asking = 'rotate')}>Rotate the link</button>
-      <span class="grow"></span>
-      <button class="button" onclick={() => (asking = 'stop')}>Stop sharing</button>
+    <div class="columns">
+      <div class="stack">
+        <Invitation />
+        <Links open={room.open} />
+      </div>
+      <GuestRights open={room.open} />
+      <div class="row actions">
+        <RoomControls open={room.open} />
+        <span class="grow"></span>
+        <div class="row">
+          <button class="button quiet" onclick={() => (asking = 'rotate')}>Rotate the link</button>
+          <button class="button quiet" onclick={() => (asking = 'stop')}>Stop sharing</button>
+          <a class="button primary" href={href('room')} onclick={close}>People · {room.online}</a>
+        </div>
+      </div>
     </div>
   {:else}
     <p>
@@ -78,12 +82,21 @@
 {/if}
 
 <style>
-  .actions {
-    padding-block: var(--space-3);
-    border-block: 1px solid var(--line);
+  .columns {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: var(--space-4) var(--space-6);
   }
 
-  .controls {
-    flex-basis: 20rem;
+  .actions {
+    grid-column: 1 / -1;
+    padding-top: var(--space-4);
+    border-top: 1px solid var(--line);
+  }
+
+  @media (min-width: 1000px) {
+    .columns {
+      grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+    }
   }
 </style>
