@@ -18,11 +18,13 @@ import { addResources } from './primitives/resources.ts';
 import { addRoots } from './primitives/roots.ts';
 import { addRows } from './primitives/rows.ts';
 import { addSampling } from './primitives/sampling.ts';
+import { addSilence } from './primitives/silence.ts';
 import { addStdioTools } from './primitives/stdio.ts';
 import { addSubscription } from './primitives/subscription.ts';
 import { addTask, taskStore } from './primitives/task.ts';
 import { addTemplate } from './primitives/template.ts';
 import { addToolError } from './primitives/tool-error.ts';
+import { addTransports } from './primitives/transports.ts';
 
 // A data: URI needs no request, so the icon shows offline and tells nobody who is looking.
 const icon = {
@@ -64,6 +66,8 @@ export function createShowcaseServer(serving: Serving): McpServer {
   addRoots(server);
   addTask(server, tasks);
   addApp(server);
+  addSilence(server);
+  addTransports(server);
   if (serving.transport === 'stdio') addStdioTools(server);
   return server;
 }
