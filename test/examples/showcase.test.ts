@@ -198,3 +198,25 @@ test('over HTTP it refuses a foreign Host or Origin, an unknown session and a bu
     stderr: expect.stringContaining('Usage'),
   });
 });
+
+test('each transport is traced to its result, and a missing header is refused', async () => {
+  const client = await connect(overStdio('showcase'), ERAS[0]);
+  const trace = async (args: object) => textOf(await call(client, 'trace_transport', args));
+  for (const transport of ['stdio', 'sse-2024', 'streamable-2025', 'streamable-2026']) {
+    expect(await trace({ transport, progress: true }), transport).toMatch(/1 of 2.*2 of 2.*Counted to 2/s);
+    expect(await trace({ transport }), transport).not.toContain('notifications/progress');
+  }
+  expect(await trace({ transport: 'streamable-2026', leaveOut: 'Mcp-Name' })).toMatch(/← 400.*-32020/s);
+});
+
+test('never_answer holds up no other call, and is silent after it is cancelled', async () => {
+  const { send, ask, child, nextLine } = startExample('showcase');
+  await ask('initialize', { protocolVersion: ERAS[1], capabilities: {}, clientInfo: { name: 'test', version: '1' } });
+  send('tools/call', { name: 'never_answer' });
+  const write = (message: object) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  write({ id: 2, method: 'ping' });
+  expect(await nextLine()).toContain('"id":2');
+  write({ method: 'notifications/cancelled', params: { requestId: 1 } });
+  write({ id: 3, method: 'tools/list' });
+  expect(await nextLine()).toContain('"id":3');
+});
