@@ -3,6 +3,7 @@
   import type { Snippet } from 'svelte';
   import { asString } from '../../../shared/json/json.ts';
   import { bestBranch, branchNames, switchedSource } from '../../../shared/schema/branches.ts';
+  import type { Shape } from '../../../shared/schema/shape.ts';
   import { Draft } from './draft.svelte.ts';
   import { getForm, type GroupProps } from './field.ts';
   import FieldNotes from './FieldNotes.svelte';
@@ -34,7 +35,7 @@
       return branches[0]?.kind === 'object' ? -1 : 0;
     },
   );
-  const active = $derived.by(() => {
+  const active = $derived.by((): Shape | undefined => {
     const chosen = branches[branch.value];
     if (shape.kind !== 'union') return shape;
     const schema = { ...chosen?.schema, default: shape.schema.default };
