@@ -4,11 +4,18 @@ import { elicited, FOR_A_PERSON, requiredPages } from '../../shared/calls/elicit
 import type { Answer } from '../../shared/calls/questions.ts';
 import { printable } from '../../shared/content/printable.ts';
 import { NOT_A_WEB_PAGE, webAddress } from '../../shared/content/web-address.ts';
-import { messageOf } from '../../shared/errors.ts';
 import type { Host } from '../../shared/host/host.ts';
-import { asArray, asObject, asString, stringifyJson, type Json, type JsonObject } from '../../shared/json/json.ts';
-import { objectText, sourceAt } from '../../shared/json/source-text.ts';
-import { argumentsFromPairs } from '../../shared/schema/arguments.ts';
+import {
+  asArray,
+  asObject,
+  asString,
+  parseJson,
+  stringifyJson,
+  type Json,
+  type JsonObject,
+} from '../../shared/json/json.ts';
+import { objectText } from '../../shared/json/source-text.ts';
+import { jsonSource } from '../../shared/schema/typed.ts';
 import { say } from './terminal-host.ts';
 
 /** Reads one line from a person. Rejects if they leave, or once the signal is aborted. */
@@ -53,17 +60,12 @@ async function askField(
   for (;;) {
     const typed = await ask(label);
     if (typed === '' && (preset || !required)) return preset;
-    try {
-      const source =
-        field.type === 'array'
-          ? JSON.stringify(typed.split(',').map((choice) => choice.trim()))
-          : (sourceAt(argumentsFromPairs({ properties: { value: field } }, [`value=${typed}`]), 'value') ?? 'null');
-      const [problem] = validate(field, JSON.parse(source) as Json);
-      if (!problem) return source;
-      say(`  ${problem.message}`);
-    } catch (error) {
-      say(`  ${messageOf(error)}`);
-    }
+    const value = field.type === 'array' ? (typed.match(/[^,\s][^,]*/g) ?? []).map((choice) => choice.trim()) : typed;
+    const isText = field.type === 'string' || field.type === 'array';
+    const source = (isText ? undefined : jsonSource(typed)) ?? JSON.stringify(value);
+    const [problem] = validate(field, parseJson(source));
+    if (!problem) return source;
+    say(`  ${problem.message}`);
   }
 }
 

@@ -1,5 +1,17 @@
 import { describe, expect, test } from 'vitest';
-import { cards, field, outcome, pick, runTool, seriousFindings, submit, textOf } from '../support/page.ts';
+import { fixture } from '../support/gangway.js';
+import {
+  cards,
+  field,
+  openGangway,
+  outcome,
+  pick,
+  runTool,
+  seriousFindings,
+  submit,
+  textOf,
+  tree,
+} from '../support/page.ts';
 import { ERAS, openShowcase, press } from '../support/showcase.ts';
 
 describe.each(ERAS)('the showcase, in the %s era', (era) => {
@@ -70,4 +82,12 @@ describe.each(ERAS)('the showcase, in the %s era', (era) => {
     await press(page, 'Unsubscribe');
     await expect.poll(() => live.count()).toBe(0);
   });
+});
+
+test('10,000 resources are listed and searched', async () => {
+  const { page } = await openGangway(['--', ...fixture('asking', 'legacy', '10000')]);
+  await textOf(tree(page)).toMatch(/10,?000/);
+  expect(await tree(page).getByRole('link').count()).toBeLessThan(200);
+  await page.getByRole('searchbox').fill('row-9876');
+  await textOf(await runTool(page, 'row-9876')).toContain('This is row://9876.');
 });
