@@ -1,3 +1,39 @@
+import { GangwayError } from '../../shared/errors.ts';
+import { serverMaker, type ShareOptions } from '../cli/sharing.ts';
 import type { Bridge } from '../http/bridge.ts';
+import { readJson } from '../http/router.ts';
+import { SecondOrigin } from './second-origin.ts';
 
-export function serveApps(_bridge: Bridge, _options: object): void {}
+/** Tells pages the rules for apps and the model, and gives each app a second origin to run on. */
+export async function serveApps({ control, registry, router, url }: Bridge, options: ShareOptions): Promise<void> {
+  control.onOpen(
+    ({ person, emit }) => person.role !== 'viewer' && emit('permissions.model', registry.permissions.model ?? {}),
+  );
+
+  const newServer = await serverMaker(options);
+  const home = new URL(url);
+  const addresses = options.publicUrl ? [home, new URL(options.publicUrl)] : [home];
+  const origins = new Map<string, SecondOrigin>();
+
+  router.routes.push({
+    method: 'POST',
+    path: '/api/apps',
+    access: ['owner', 'guest'],
+    async handle({ request }) {
+      const address = request.socket.localAddress ?? '';
+      // The gate has checked both headers. A proxy may rewrite Host, but the browser's Origin stays.
+      const page = new URL(request.headers.origin ?? `${home.protocol}//${request.headers.host}`);
+      if (page.protocol !== home.protocol || page.port !== home.port) {
+        throw new GangwayError(
+          'proxied',
+          'Apps run on a second port of the bridge, which a proxy or tunnel does not pass on.',
+        );
+      }
+      const declared = await readJson(request);
+      const origin =
+        origins.get(address) ?? new SecondOrigin(newServer(), address, addresses, () => origins.delete(address));
+      origins.set(address, origin);
+      return origin.sandboxFor(page, declared);
+    },
+  });
+}

@@ -1,2 +1,24 @@
+// MCP Apps, and the rules that they share with the model.
+
+import type { Rules } from './servers.ts';
+
+export const DOMAIN_LISTS = ['connectDomains', 'resourceDomains', 'frameDomains', 'baseUriDomains'] as const;
+
+/** What a view may reach, as in its resource's `_meta.ui.csp`. */
+export type Domains = Record<(typeof DOMAIN_LISTS)[number], string[]>;
+
+/** The reply to `POST api/apps`, whose body is the `csp` that a view declares. It fails if there is no second origin. */
+export interface Sandbox {
+  /** Of the proxy frame. To be loaded at once: the port closes when it is not asked for. */
+  url: string;
+  allowed: Domains;
+  /** What was declared, and is left out of the policy. */
+  refused: string[];
+}
+
 export type AppsRequests = object;
-export type AppsEvents = object;
+
+export interface AppsEvents {
+  /** The config's rules for the calls of the model and of apps. Sent when the socket opens. */
+  'permissions.model': Rules;
+}

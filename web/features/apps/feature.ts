@@ -1,0 +1,17 @@
+import { viewOf } from '../../../shared/apps/tool-ui.ts';
+import type { Call } from '../../../shared/calls/call.ts';
+import { lazy, type Feature } from '../../state/features.ts';
+import { hosted } from '../../state/host.svelte.ts';
+
+/** The result of an app's own call goes to that app, and starts no other. */
+function hasApp({ method, origin, server, name }: Call): boolean {
+  const tool = method === 'tools/call' && origin !== 'app' && hosted.item(server, 'tool', name);
+  return !!tool && viewOf(tool) !== undefined;
+}
+
+export const feature: Feature = {
+  slots: {
+    card: { component: lazy(() => import('./AppSection.svelte')), when: ({ call }) => hasApp(call), order: 1 },
+    server: { component: lazy(() => import('./AlwaysAllowed.svelte')), order: 1 },
+  },
+};
