@@ -76,13 +76,15 @@ test('the starter joins the tree, logs to stderr, and is there again after a rel
   await editor(page).getByRole('button', { name: 'Start over' }).click();
   await page.getByRole('button', { name: 'Replace my code' }).click();
   await untilRunning(page);
-  await codeBox(page).press('ControlOrMeta+z');
+  await editor(page).getByRole('button', { name: 'Undo' }).click();
   await textOf(codeBox(page)).toContain('// not started yet');
 
   await tree(page).getByText('mine', { exact: true }).click();
   await page.getByRole('button', { name: 'Remove from the tree' }).click();
   await textOf(tree(page)).not.toContain('mine');
   expect(await page.locator('iframe').count()).toBe(0);
+  await page.getByRole('link', { name: 'Open the editor' }).click();
+  await textOf(await act(page, 'return "back again";')).toContain('back again');
 });
 
 test('each kind of mistake is explained, with its line', async () => {

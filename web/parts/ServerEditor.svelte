@@ -4,6 +4,7 @@
   import Play from '@lucide/svelte/icons/play';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import Square from '@lucide/svelte/icons/square';
+  import Undo from '@lucide/svelte/icons/undo-2';
   import { untrack } from 'svelte';
   import { printable } from '../../shared/content/printable.ts';
   import { host, hosted } from '../state/host.svelte.ts';
@@ -77,10 +78,13 @@
     </button>
     {#if server && live}
       <button type="button" class="button icon" aria-label="Stop server" title="Stop" onclick={() => host.stop(server)}>
-        <Square />
+        <Square fill="currentColor" />
       </button>
     {/if}
     <span class="grow"></span>
+    <button type="button" class="button quiet icon" aria-label="Undo" title="Undo" onclick={() => editor?.undo()}>
+      <Undo />
+    </button>
     <button
       type="button"
       class="button quiet icon"
@@ -91,9 +95,6 @@
     >
       <RotateCcw />
     </button>
-    <button type="button" class="button quiet" title="As a project for Node" onclick={() => attempt(save())}>
-      <Download />Download
-    </button>
   </div>
   <div class="row">
     <span class={['badge', status[1]]} role="status">{status[0]}</span>
@@ -101,6 +102,9 @@
     <span class="keys muted small">
       <kbd>Ctrl</kbd> <kbd>Enter</kbd> starts it. <kbd>Esc</kbd>, then <kbd>Tab</kbd> leaves the editor.
     </span>
+    <button type="button" class="button quiet small" title="As a project for Node" onclick={() => attempt(save())}>
+      <Download />Download
+    </button>
   </div>
   {#if !saved}
     <p class="notice warn" role="alert">This browser cannot store your code. Download it before you close the page.</p>

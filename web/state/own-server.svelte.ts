@@ -40,13 +40,14 @@ class OwnServer {
   start(started: Started): void {
     this.started = started;
     if (this.name) void host.restart(this.name);
-    else this.name = hosted.addLocal(NAME, (events) => this.#run(events));
+    else this.#add();
   }
 
-  /** Starts what ran before the page was reloaded. */
+  /** Starts what ran before a reload, or learns its new name if a server of the bridge has taken the old one. */
   resume(): void {
     const stored = recall('own-server');
-    if (stored && !this.name) this.start(JSON.parse(stored) as Started);
+    if (this.name) this.#add();
+    else if (stored) this.start(JSON.parse(stored) as Started);
   }
 
   /** Takes it out of the tree. The drafts stay. */
@@ -54,6 +55,10 @@ class OwnServer {
     hosted.removeLocal(NAME);
     remember('own-server', undefined);
     this.name = this.started = undefined;
+  }
+
+  #add(): void {
+    this.name = hosted.addLocal(NAME, (events) => this.#run(events));
   }
 
   async #run(events: LocalEvents): Promise<LocalRun> {

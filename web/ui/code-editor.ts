@@ -1,6 +1,6 @@
 // CodeMirror for JavaScript, in the page's colours.
 
-import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from '@codemirror/commands';
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore, undo } from '@codemirror/commands';
 import { javascript } from '@codemirror/lang-javascript';
 import { HighlightStyle, bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language';
 import { StateEffect, StateField } from '@codemirror/state';
@@ -20,6 +20,7 @@ export interface CodeEditor {
   /** Marks a line as faulty until the next edit. Lines count from 1. */
   mark(line: number | undefined): void;
   goTo(line: number): void;
+  undo(): void;
   destroy(): void;
 }
 
@@ -36,6 +37,8 @@ const theme = EditorView.theme({
   '&.cm-focused': { outline: 'none' },
   '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '1.55' },
   '.cm-content': { padding: 'var(--space-2) 0', caretColor: 'var(--text)' },
+  // The rest of a wrapped line hangs, so that it does not read as a statement of its own.
+  '.cm-line': { paddingLeft: '9ch', textIndent: '-8ch' },
   '.cm-gutters': { background: 'var(--sunken)', color: 'var(--muted)', border: 'none' },
   '&.cm-focused .cm-matchingBracket': { background: 'var(--accent-soft)' },
   '.faulty': { background: 'var(--danger-soft)', boxShadow: 'inset 3px 0 var(--danger)' },
@@ -89,6 +92,7 @@ export function createCodeEditor(parent: HTMLElement, options: CodeEditorOptions
       view.dispatch({ selection: { anchor: startOf(line) }, scrollIntoView: true });
       view.focus();
     },
+    undo: () => void undo(view),
     destroy: () => view.destroy(),
   };
 }

@@ -1,6 +1,6 @@
 <!-- `#/editor` has a draft of its own. `#/editor/running` has the one that was started last, which may be a lesson's. -->
 <script lang="ts">
-  import { toolCall } from '../../../shared/calls/call.ts';
+  import { toolCall, type CallRequest } from '../../../shared/calls/call.ts';
   import CallForm from '../../parts/CallForm.svelte';
   import ServerEditor from '../../parts/ServerEditor.svelte';
   import { hosted } from '../../state/host.svelte.ts';
@@ -13,12 +13,19 @@
 
   let { parts }: { parts: string[] } = $props();
   let chosen = $state<string>();
+  let trial = $state<HTMLElement>();
 
   const { storageKey, starter } = $derived((parts[0] === 'running' && ownServer.started) || OWN);
   const server = $derived(ownServer.started?.storageKey === storageKey ? ownServer.name : undefined);
   const tools = $derived((server && hosted.catalog(server).tool?.items) || []);
   const tool = $derived(tools.find(({ key }) => key === chosen) ?? tools.at(-1));
   const name = $derived(tool?.key);
+
+  /** The code fills the screen, and would leave the call's card out of sight below it. */
+  async function tryTool(request: CallRequest): Promise<void> {
+    await run(request);
+    trial?.scrollIntoView({ block: 'center' });
+  }
 </script>
 
 <svelte:head><title>Write a server · Gangway</title></svelte:head>
@@ -35,7 +42,7 @@
   </header>
   <ServerEditor {starter} {storageKey} />
   {#if server && tool}
-    <section class="stack" aria-label="Try a tool">
+    <section class="stack" aria-label="Try a tool" bind:this={trial}>
       <label class="row">
         <strong>Try</strong>
         <select class="grow mono" value={tool.key} onchange={({ currentTarget }) => (chosen = currentTarget.value)}>
@@ -48,7 +55,7 @@
           kind="tool"
           item={tool}
           schema={tool.definition.inputSchema}
-          onrun={(args) => run(toolCall(server, tool.key, args))}
+          onrun={(args) => tryTool(toolCall(server, tool.key, args))}
         />
       {/key}
     </section>
