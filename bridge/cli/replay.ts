@@ -26,19 +26,23 @@ type Verdict =
   | { verdict: 'different'; changes: Change[]; failure?: string }
   | { verdict: 'skipped'; reason: string };
 
-function reasonToSkip({ params, failure }: Call): string | undefined {
-  if (params.includes(MASK)) return 'a secret was masked in its arguments';
+function reasonToSkip({ method, params, failure }: Call): string | undefined {
+  if (method.includes(MASK) || params.includes(MASK)) return 'a secret was masked in its arguments';
   if (failure?.code === 'cancelled') return 'it was cancelled when it was recorded';
   return failure?.code === 'offline' || failure?.code === 'lost' ? 'its outcome was never known' : undefined;
 }
 
 /** A recording of one server fits a command line that names one, whatever each calls it. */
-function matchServers(calls: Call[], live: string[]): (recorded: string) => string {
+function matchServers(calls: Call[], live: string[], secrets: string[]): Map<string, string | undefined> {
   const recorded = [...new Set(calls.map(({ server }) => server))];
-  const [only, ...others] = live;
-  if (recorded.length === 1 && only !== undefined && !others.length) return () => only;
-  const missing = recorded.filter((name) => !live.includes(name));
-  if (!missing.length) return (name) => name;
+  const mask = createMask(secrets);
+  const liveName = (name: string): string | undefined => {
+    // A name that is also the value of a variable was masked with it.
+    const fitting = live.filter((one) => one === name || mask(one) === name || live.length * recorded.length === 1);
+    return fitting.length === 1 ? fitting[0] : undefined;
+  };
+  const missing = recorded.filter((name) => liveName(name) === undefined);
+  if (!missing.length) return new Map(recorded.map((name) => [name, liveName(name)]));
   throw new GangwayError(
     'usage',
     `The recording calls ${missing.join(', ')}, and the servers here are: ${live.join(', ')}. Name its servers with --config, --url or -- COMMAND.`,
@@ -72,10 +76,8 @@ export async function replay(file: string, options: ReplayOptions): Promise<void
   const servers = loadServers(options);
   const host = terminalHost(servers);
   const due = calls.filter((call) => !reasonToSkip(call));
-  const liveName = matchServers(
-    due,
-    host.servers().map(({ name }) => name),
-  );
+  const names = host.servers().map(({ name }) => name);
+  const liveNames = matchServers(due, names, servers.launcher.secrets());
   narrate(host, options);
   answerInTerminal(host);
   let cancel = (): void => {};
@@ -86,7 +88,7 @@ export async function replay(file: string, options: ReplayOptions): Promise<void
   async function judge(recorded: Call): Promise<Verdict> {
     const reason = reasonToSkip(recorded);
     if (reason) return { verdict: 'skipped', reason };
-    const [server, id] = [liveName(recorded.server), newCallId()];
+    const [server, id] = [liveNames.get(recorded.server) ?? '', newCallId()];
     await host.ready(server);
     cancel = () => host.cancel(server, id);
     const live = await host.call({ server, id, method: recorded.method, params: recorded.params });

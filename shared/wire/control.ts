@@ -7,6 +7,7 @@ import type { AuthorEvents, AuthorRequests } from './author.ts';
 import type { ChatEvents, ChatRequests } from './chat.ts';
 import type { ConfigEvents, ConfigRequests } from './config.ts';
 import type { LessonEvents, LessonRequests } from './lesson.ts';
+import type { RecordingRequests } from './recording.ts';
 import type { RemoteEvents, RemoteRequests } from './remote.ts';
 import type { Person, RoomEvents, RoomRequests } from './room.ts';
 import type { ServerSummary } from './servers.ts';
@@ -24,7 +25,15 @@ export interface Session {
 }
 
 export interface Requests
-  extends AppsRequests, AuthorRequests, ChatRequests, ConfigRequests, LessonRequests, RemoteRequests, RoomRequests {}
+  extends
+    AppsRequests,
+    AuthorRequests,
+    ChatRequests,
+    ConfigRequests,
+    LessonRequests,
+    RecordingRequests,
+    RemoteRequests,
+    RoomRequests {}
 
 export interface Events
   extends AppsEvents, AuthorEvents, ChatEvents, ConfigEvents, LessonEvents, RemoteEvents, RoomEvents {

@@ -3,6 +3,8 @@ import type { Call } from '../../shared/calls/call.ts';
 import type { Checkpoint } from '../../shared/host/hosted-server.ts';
 import type { Store } from '../../shared/host/journal.ts';
 import { KIB, LIMITS } from '../../shared/limits.ts';
+import { callLine, isRecordable } from '../../shared/recording/format.ts';
+import { callMatcher, outlineOf, type Outline } from '../../shared/recording/outline.ts';
 
 /** The format's version. A change to `Call` or `Checkpoint` that old records do not fit needs a step in `upgrade`. */
 const VERSION = 1;
@@ -95,18 +97,30 @@ export class HistoryStore implements Store {
 
   /** Newest first. */
   async query({ before, search = '', limit }: HistoryQuery): Promise<Call[]> {
-    const wanted = search.toLowerCase();
-    const matches = ({ server, name, params, reply = '', failure }: Call): boolean =>
-      [server, name, params, reply, failure?.message ?? ''].some((text) => text.toLowerCase().includes(wanted));
-    const store = (await this.#database).transaction('calls').store;
-    const ids = await store.getAllKeys(this.#range(undefined, before));
     const found: Call[] = [];
-    // Read in blocks, since a cursor costs a round trip for each record.
-    for (let end = ids.length; end > 0 && found.length < limit; end -= 500) {
-      const block = await store.getAll(IDBKeyRange.bound(ids[Math.max(0, end - 500)], ids[end - 1]));
-      found.push(...(wanted ? block.filter(matches) : block).reverse());
-    }
+    for await (const block of this.#matching(search, before)) if (found.push(...block) >= limit) break;
     return found.slice(0, limit);
+  }
+
+  /** Of all the matching calls that a recording can hold. Newest first. */
+  async outlines(search: string): Promise<Outline[]> {
+    const found: Outline[] = [];
+    for await (const block of this.#matching(search)) found.push(...block.filter(isRecordable).map(outlineOf));
+    return found;
+  }
+
+  /** A recording's lines for the first of these calls: `count` of them, which is as many as fill about `length`. */
+  async lines(ids: string[], length: number): Promise<{ text: string; count: number }> {
+    const { store } = (await this.#database).transaction('calls');
+    const lines: string[] = [];
+    for (const stored of await Promise.all(ids.map((id) => store.get([this.#scope, id])))) {
+      const call = stored?.replyLength && !stored.reply ? await this.get(stored.id) : stored;
+      if (!call) throw new Error('A chosen call has left the history meanwhile. Choose the calls again.');
+      const line = callLine(call);
+      lines.push(line);
+      if ((length -= line.length) <= 0) break;
+    }
+    return { text: lines.join('\n'), count: lines.length };
   }
 
   /** With its reply, however long. */
@@ -126,6 +140,16 @@ export class HistoryStore implements Store {
       database.delete('replies', range),
       database.delete('totals', this.#scope),
     ]);
+  }
+
+  /** Newest first. Read in blocks, since a cursor costs a round trip for each record. */
+  async *#matching(search: string, before?: string): AsyncGenerator<Call[]> {
+    const store = (await this.#database).transaction('calls').store;
+    const ids = await store.getAllKeys(this.#range(undefined, before));
+    for (let end = ids.length; end > 0; end -= 500) {
+      const block = await store.getAll(IDBKeyRange.bound(ids[Math.max(0, end - 500)], ids[end - 1]));
+      yield block.filter(callMatcher(search)).reverse();
+    }
   }
 
   #range(from = '', before = '\uffff'): IDBKeyRange {

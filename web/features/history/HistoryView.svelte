@@ -4,6 +4,7 @@
   import Slot from '../../parts/Slot.svelte';
   import { calls } from '../../state/calls.svelte.ts';
   import { history } from '../../state/host.svelte.ts';
+  import { href } from '../../state/route.svelte.ts';
   import { attempt } from '../../state/toasts.svelte.ts';
   import Confirm from '../../ui/Confirm.svelte';
 
@@ -49,6 +50,7 @@
   <header class="row">
     <h1 class="grow">History</h1>
     <Slot name="feedActions" />
+    <a class="button quiet small" href={href('recording')}>Open a recording</a>
     <button class="button quiet small" onclick={() => (clearing = true)}>Clear</button>
   </header>
   <input

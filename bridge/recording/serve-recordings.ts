@@ -1,0 +1,37 @@
+import { GangwayError } from '../../shared/errors.ts';
+import { checkSize } from '../../shared/recording/format.ts';
+import { createMask } from '../../shared/secrets/mask.ts';
+import { PIECE_LENGTH } from '../../shared/wire/recording.ts';
+import { commandWords } from '../cli/sources.ts';
+import type { Bridge } from '../http/bridge.ts';
+import type { Peer } from '../http/control.ts';
+
+const OWNER = ['owner'] as const;
+
+export function serveRecordings({ control, launcher }: Bridge, options: object): void {
+  const gathered = new WeakMap<Peer, string>();
+  const broken = (): GangwayError => new GangwayError('offline', 'The export was interrupted. Try it again.');
+
+  control.handle('recording.put', OWNER, ({ at, piece }, peer) => {
+    const before = at === 0 ? '' : gathered.get(peer);
+    if (before?.length !== at) throw broken();
+    checkSize('This call', at + piece.length);
+    gathered.set(peer, before + piece);
+    return null;
+  });
+
+  control.handle('recording.take', OWNER, ({ at }, peer) => {
+    let text = gathered.get(peer);
+    if (text === undefined) throw broken();
+    if (at === 0) text = text.split('\n').map(createMask(launcher.secrets())).join('\n');
+    const more = at + PIECE_LENGTH < text.length;
+    if (more) gathered.set(peer, text);
+    else gathered.delete(peer);
+    return { piece: text.slice(at, at + PIECE_LENGTH), more };
+  });
+
+  control.handle('recording.command', OWNER, async (request) => {
+    const { shellCommand } = await import('./shell-command.ts');
+    return shellCommand(request, options, commandWords, launcher.secrets());
+  });
+}

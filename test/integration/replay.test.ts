@@ -1,0 +1,88 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { shellCommand } from '../../bridge/recording/shell-command.ts';
+import { toolCall } from '../../shared/calls/call.ts';
+import { config, entry, fixture, gangway, scratch } from '../support/gangway.js';
+
+const SECRET = 'hunter2-"very"-secret';
+const WORKLOAD = ['--', ...fixture('workload')];
+const newFile = () => join(scratch(), 'calls.gangway.json');
+const servers = (env) => config({ w: entry(fixture('workload'), { env: { HOME: '/', ...env } }) });
+
+test('records with secrets masked, replays, shows what differs, and ignores what it is told to', async () => {
+  const file = newFile();
+  const recordedOn = servers({ API_KEY: SECRET, MODE: 'old' });
+  for (const words of [['echo', 'message=hi'], ['env'], ['nothing'], ['echo', `message=${SECRET}`]]) {
+    await gangway(['call', 'w', ...words, '--record', file, ...recordedOn]);
+  }
+  expect(readFileSync(file, 'utf8')).not.toMatch(/hunter2|workload\.mjs/);
+
+  const same = await gangway(['replay', file, ...servers({ API_KEY: 'another-secret', MODE: 'old' })]);
+  expect(same.stdout).toMatch(/skipped +#4 .*a secret was masked[^]*3 same, 0 different, 1 skipped/);
+  const changed = servers({ API_KEY: SECRET, MODE: 'new' });
+  const different = await gangway(['replay', file, ...changed]);
+  expect(different.stdout).toContain('different #2 w env\n    content[0].text.MODE\n      - "old"\n      + "new"\n');
+  const ignoring = await gangway(['replay', file, '--ignore', 'MODE', '--json', ...changed]);
+  expect(JSON.parse(ignoring.stdout)).toMatchObject({ same: 3, different: 0, skipped: 1 });
+  expect([same.code, different.code, ignoring.code]).toEqual([0, 1, 0]);
+});
+
+test('the last digit of a big integer counts', async () => {
+  const file = newFile();
+  const server = ['--', ...fixture('unruly', 'big-integer')];
+  await gangway(['call', 'go', '--record', file, ...server]);
+  writeFileSync(file, readFileSync(file, 'utf8').replaceAll('9223372036854775801', '9223372036854775802'));
+  const { code, stdout } = await gangway(['replay', file, ...server]);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/- "?9223372036854775802"?\n +\+ "?9223372036854775801/)]);
+});
+
+test('the servers come from the command line alone', async () => {
+  const file = newFile();
+  await gangway(['call', 'w', 'count', '--record', file, ...servers({})]);
+  const unnamed = await gangway(['replay', file]);
+  expect([unnamed.code, unnamed.stderr]).toEqual([2, expect.stringContaining('The recording calls w, and')]);
+  expect((await gangway(['replay', file, ...WORKLOAD])).code).toBe(0);
+  expect((await gangway(['replay', file, '--', join(scratch(), 'missing')])).code).toBe(3);
+  expect((await gangway(['replay', file, '--dry-run'])).stdout).toBe('#1 w count\n');
+});
+
+test('a server whose name was masked is still found', async () => {
+  const file = newFile();
+  const named = config({ bookshop: entry(fixture('workload'), { env: { DATABASE: 'bookshop' } }), b: entry(['b']) });
+  await gangway(['call', 'bookshop', 'count', '--record', file, ...named]);
+  expect((await gangway(['replay', file, ...named])).stdout).toContain('1 same');
+});
+
+test('a file that is no whole recording is refused before any call, and is left as it is', async () => {
+  const file = newFile();
+  const cut = '{"format":"gangway-recording","version":1,"calls":[{"ser';
+  writeFileSync(file, cut);
+  for (const words of [
+    ['replay', file],
+    ['call', 'count', '--record', file],
+  ]) {
+    const { code, stdout, stderr } = await gangway([...words, ...WORKLOAD]);
+    expect([code, stdout, stderr]).toEqual([2, '', expect.stringContaining('is cut short')]);
+  }
+  expect(readFileSync(file, 'utf8')).toBe(cut);
+});
+
+test('a shell reads a copied command as the very words, and it holds no secret', () => {
+  const args = JSON.stringify({ text: "it's $HOME `id` \\ \n! 語", key: 'key-12345678' });
+  const sources: any = { url: ['https://example.com/mcp?key=key-12345678'], env: [['DB_PASSWORD', 'abc']] };
+  const { line, variables } = shellCommand(
+    toolCall('my server', 't', args),
+    sources,
+    ['node', 'a b.js', ''],
+    ['key-12345678'],
+  );
+  expect(line).not.toMatch(/12345678|abc/);
+  const env = Object.fromEntries(variables.map((name) => [name, name === 'DB_PASSWORD' ? 'abc' : 'key-12345678']));
+  const words = execFileSync('/bin/sh', ['-c', `printf '%s\\0' ${line}`], { env, encoding: 'utf8' }).split('\0');
+  expect(words.slice(0, -1)).toEqual([
+    ...['gangway', 'call', 'my server', 't', args, '--url', sources.url[0]],
+    ...['-e', 'DB_PASSWORD=abc', '--', 'node', 'a b.js', ''],
+  ]);
+});

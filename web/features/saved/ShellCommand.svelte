@@ -1,0 +1,45 @@
+<!-- A call as a command for a terminal. The bridge writes it, since only the bridge knows its servers and secrets. -->
+<script lang="ts" module>
+  import type { CallRequest } from '../../../shared/calls/call.ts';
+  import { bridge } from '../../state/bridge.svelte.ts';
+  import { kindOf } from '../../state/drafts.svelte.ts';
+
+  export const hasCommand = (request: CallRequest): boolean => bridge.isOwner && kindOf(request) !== undefined;
+</script>
+
+<script lang="ts">
+  import { messageOf } from '../../../shared/errors.ts';
+  import LongText from '../../ui/content/LongText.svelte';
+  import CopyButton from '../../ui/CopyButton.svelte';
+
+  let { request }: { request: CallRequest } = $props();
+
+  const { server, method, params } = $derived(request);
+</script>
+
+{#await bridge.request('recording.command', { server, method, params }) then { line, variables, folder }}
+  <div class="code-block command">
+    <LongText text={line} />
+    <CopyButton label="Copy the command" text={() => line} />
+  </div>
+  <p class="muted small">
+    For a POSIX shell{#if folder}, in <code>{folder}</code>{/if}.
+    {#if variables.length}Secrets are left out: set {variables.join(', ')} first.{/if}
+  </p>
+{:catch error}
+  <p class="notice danger">{messageOf(error)}</p>
+{/await}
+
+<style>
+  .command {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-items: center;
+    gap: var(--space-2);
+    max-height: none;
+  }
+
+  p {
+    overflow-wrap: anywhere;
+  }
+</style>
