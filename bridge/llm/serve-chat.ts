@@ -1,3 +1,145 @@
+import { CHAT_LIMITS } from '../../shared/chat/limits.ts';
+import { GangwayError, messageOf } from '../../shared/errors.ts';
+import type { ChatSetup, ModelChoice, StepRequest } from '../../shared/wire/chat.ts';
+import type { Person } from '../../shared/wire/room.ts';
+import { Rate } from '../access/rate.ts';
+import { beforeExit } from '../cli/exit.ts';
 import type { Bridge } from '../http/bridge.ts';
+import { Endpoints, type ModelOptions } from './endpoints.ts';
+import { listModels } from './list-models.ts';
+import { takeStep } from './step.ts';
+import { Steps, type Step } from './steps.ts';
+import { TokenBudget } from './token-budget.ts';
 
-export function serveChat(_bridge: Bridge, _options: object): void {}
+export interface ChatServeOptions extends ModelOptions {
+  guestChat?: boolean;
+  guestTokens?: number;
+  roomTokens?: number;
+}
+
+/** One for a conversation, and one for a server's sampling request. */
+const GUEST_STEPS_AT_ONCE = 2;
+const GUEST_STEPS_A_SECOND = 2;
+const GUEST_STEP_BURST = 20;
+const SAVE_MS = 1000;
+
+export function serveChat({ control, registry }: Bridge, options: ChatServeOptions): void {
+  const { guestChat = false, guestTokens = CHAT_LIMITS.guestTokens, roomTokens = CHAT_LIMITS.roomTokens } = options;
+  const endpoints = new Endpoints(options);
+  const budget = new TokenBudget({ on: guestChat, each: guestTokens, room: roomTokens }, registry.key);
+  const steps = new Steps();
+  const rates = new Map<string, Rate>();
+  let chosen = endpoints.initial;
+  if (guestChat && !chosen)
+    throw new GangwayError('usage', '--guest-chat needs a model. Set a key, or give --base-url or --mock.');
+
+  function setupOf({ role, id }: Person): ChatSetup {
+    const { maxSteps = CHAT_LIMITS.steps } = options;
+    if (role === 'owner')
+      return { maxSteps, chosen, choices: endpoints.choices, guests: { ...budget.limits, spent: budget.spent } };
+    if (role === 'guest' && budget.limits.on && chosen)
+      return { maxSteps, chosen, choices: [chosen], left: budget.left(id) };
+    return { choices: [], maxSteps: 0 };
+  }
+
+  function tell(whom: (person: Person) => boolean = () => true): void {
+    for (const peer of control.peers) if (whom(peer.person)) peer.emit('chat.setup', setupOf(peer.person));
+  }
+
+  let unsaved: NodeJS.Timeout | undefined;
+  function save(): void {
+    if (!unsaved) return;
+    clearTimeout(unsaved);
+    unsaved = undefined;
+    try {
+      budget.save();
+    } catch (error) {
+      console.error(messageOf(error));
+    }
+  }
+  const saveSoon = (): void => void (unsaved ??= setTimeout(save, SAVE_MS));
+  beforeExit(save);
+
+  function admit({ role }: Person): ModelChoice | undefined {
+    if (role === 'owner' || budget.limits.on) return chosen;
+    throw new GangwayError('forbidden', 'The host has not turned chat on for guests.');
+  }
+
+  function startForGuest({ id: person }: Person, id: string, by: ModelChoice, request: StepRequest): Step {
+    const rate = rates.get(person) ?? new Rate(GUEST_STEPS_A_SECOND, GUEST_STEP_BURST);
+    rates.set(person, rate);
+    if (steps.running(person).length >= GUEST_STEPS_AT_ONCE || rate.take() > 0) {
+      throw new GangwayError(
+        'slow-down',
+        'You are asking the model too much at once. Wait for its answer, and try again.',
+      );
+    }
+    const { maxTokens, settle } = budget.reserve(person, request);
+    saveSoon();
+    return steps.start(person, id, async (stepOptions) => {
+      const step = await takeStep(endpoints, by, { ...request, maxTokens }, { ...stepOptions, forGuest: true }).catch(
+        () => {
+          settle(0);
+          throw new GangwayError('model', 'The model is not set up right. Tell the host.');
+        },
+      );
+      settle(step.free ? 0 : step.usage && step.usage.input + step.usage.output);
+      saveSoon();
+      tell((other) => other.id === person || other.role === 'owner');
+      return step;
+    });
+  }
+
+  control.onOpen((peer) => peer.emit('chat.setup', setupOf(peer.person)));
+
+  control.handle('chat.step', ['owner', 'guest'], async (params, peer) => {
+    const { person } = peer;
+    admit(person);
+    const { checkRequest } = await import('./check-request.ts');
+    // From here to the start of the step nothing is awaited, so no two requests can pass the same check.
+    const by = admit(person);
+    const id = String(params.id).slice(0, 64);
+    const known = steps.get(person.id, id);
+    if (known) return known.follow(peer);
+    if (!params.request) throw new GangwayError('lost', 'The bridge no longer has this reply. Try again.');
+    if (!by) throw new GangwayError('usage', 'No model is chosen.');
+    const request = checkRequest(params.request);
+    if (person.role !== 'owner') return startForGuest(person, id, by, request).follow(peer);
+    return steps.start(person.id, id, (stepOptions) => takeStep(endpoints, by, request, stepOptions)).follow(peer);
+  });
+
+  control.handle('chat.stop', ['owner', 'guest'], async ({ id }, { person }) => {
+    admit(person);
+    // It must not overtake a start that waits for the same module.
+    await import('./check-request.ts');
+    steps.get(person.id, String(id))?.stop();
+    return null;
+  });
+
+  function usable(provider: unknown): ModelChoice {
+    const found = endpoints.choices.find((choice) => choice.provider === provider);
+    if (found) return found;
+    throw new GangwayError('usage', `The provider "${String(provider)}" is not set up.`);
+  }
+
+  control.handle('chat.choose', ['owner'], ({ provider, model }) => {
+    chosen = usable(provider);
+    if (provider !== 'mock') chosen.model = String(model).trim();
+    tell();
+    return null;
+  });
+
+  control.handle('chat.models', ['owner'], ({ provider }) => listModels(endpoints, usable(provider).provider));
+
+  control.handle('chat.guests', ['owner'], ({ on, each, room, reset }, { person }) => {
+    if (![each, room].every((tokens) => Number.isSafeInteger(tokens) && tokens >= 0)) {
+      throw new GangwayError('usage', 'A budget is a whole number of tokens.');
+    }
+    budget.limits = { on: on === true, each, room };
+    if (!budget.limits.on) steps.stopAllBut(person.id);
+    if (reset) budget.reset();
+    saveSoon();
+    tell();
+    return null;
+  });
+}

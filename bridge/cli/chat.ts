@@ -1,0 +1,188 @@
+// `gangway chat`. The model's words go to stdout, and all else to stderr.
+
+import { offer } from '../../shared/chat/adapt.ts';
+import type { BuiltInHost } from '../../shared/chat/built-ins.ts';
+import { Conversation, type TurnEnding } from '../../shared/chat/conversation.ts';
+import { gatherPool } from '../../shared/chat/gather.ts';
+import { CHAT_LIMITS } from '../../shared/chat/limits.ts';
+import type { Pool, PoolTool } from '../../shared/chat/pool.ts';
+import { subjectOf } from '../../shared/chat/tool-use.ts';
+import { modelLabel, usageOf, type Entry } from '../../shared/chat/transcript.ts';
+import { dialLocal, localName, localSummary } from '../../shared/connection/local-server.ts';
+import { clip } from '../../shared/content/chunks.ts';
+import { printable } from '../../shared/content/printable.ts';
+import { GangwayError } from '../../shared/errors.ts';
+import { Host } from '../../shared/host/host.ts';
+import { matchesGlob } from '../../shared/permissions/glob.ts';
+import { createPolicy, idlePatterns } from '../../shared/permissions/policy.ts';
+import type { ModelChoice, StepRequest, StepResult } from '../../shared/wire/chat.ts';
+import { Endpoints, type ModelOptions } from '../llm/endpoints.ts';
+import { listModels } from '../llm/list-models.ts';
+import { takeStep } from '../llm/step.ts';
+import { ChatPerson } from './chat-person.ts';
+import { answerInChat } from './chat-sampling.ts';
+import { beforeExit, EXIT, exit } from './exit.ts';
+import { narrate, type NarrationOptions } from './narrate.ts';
+import { loadServers, type SourceOptions } from './sources.ts';
+import { say, terminalHost } from './terminal-host.ts';
+
+export interface ChatOptions extends SourceOptions, ModelOptions, NarrationOptions {
+  allow?: string[];
+  allowSampling?: boolean;
+  tools?: string[];
+  listTools?: boolean;
+}
+
+const EXITS: Record<TurnEnding, number> = {
+  done: EXIT.done,
+  length: EXIT.failed,
+  capped: EXIT.failed,
+  stopped: EXIT.failed,
+  failed: EXIT.unreachable,
+};
+
+/** A host of the `hello` example alone, which runs in this process. */
+function helloHost(taken: string[]): Host {
+  const dial = dialLocal(async (events) => {
+    const { serveInMemory } = await import('../../shared/connection/in-memory.ts');
+    return serveInMemory((await import('../../examples/hello/server.ts')).createHelloServer, events);
+  });
+  const host = new Host({ dial, lists: [] });
+  host.setServers([localSummary(localName('hello', taken))]);
+  return host;
+}
+
+async function chooseModel(endpoints: Endpoints): Promise<ModelChoice> {
+  const { initial } = endpoints;
+  if (!initial)
+    throw new GangwayError(
+      'usage',
+      'No model is set up. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, give --base-url, or try --mock.',
+    );
+  if (initial.model) return initial;
+  const [only, ...others] = await listModels(endpoints, initial.provider);
+  if (only && !others.length) return { ...initial, model: only };
+  throw new GangwayError(
+    'usage',
+    `Name a model with --model. The endpoint has: ${[only ?? 'none', ...others].join(', ')}.`,
+  );
+}
+
+function pick({ tools }: Pool, patterns: string[] | undefined): PoolTool[] {
+  const named = (pattern: string): PoolTool[] => tools.filter(({ name }) => matchesGlob(pattern, name));
+  const idle = patterns?.find((pattern) => !named(pattern).length);
+  if (idle) throw new GangwayError('usage', `--tools ${idle} matches no tool. --list-tools shows them.`);
+  const picked = patterns ? [...new Set(patterns.flatMap(named))] : tools;
+  if (picked.length <= CHAT_LIMITS.tools) return picked;
+  throw new GangwayError(
+    'usage',
+    `There are ${picked.length} tools, and a model takes ${CHAT_LIMITS.tools}. Pick some with --tools 'mcp__SERVER__*'. --list-tools shows them.`,
+  );
+}
+
+export async function chat(prompt: string, options: ChatOptions): Promise<void> {
+  const endpoints = new Endpoints(options);
+  const loaded = loadServers(options);
+  const { registry } = loaded;
+  const main = terminalHost(loaded);
+  const hosts = endpoints.initial?.provider === 'mock' ? [main, helloHost(registry.names())] : [main];
+  const byServer = new Map(hosts.flatMap((host) => host.servers().map(({ name }) => [name, host] as const)));
+  const hostOf = (server: string): Host => byServer.get(server) ?? main;
+  const servers = [...byServer.keys()];
+  const { model: configured } = registry.permissions;
+  const rules = { ...configured, allow: [...(configured?.allow ?? []), ...(options.allow ?? [])] };
+  const policy = createPolicy(rules, servers);
+  for (const pattern of idlePatterns(rules, ['', ...servers])) say(`Warning: the rule ${pattern} names no server.`);
+  const told = new Set<string>();
+  const sayOnce = (text: string, key = text): void => void (told.has(key) || (told.add(key), say(text)));
+  for (const host of hosts) narrate(host, options);
+
+  // A server that cannot start is not tried again for each step.
+  const unusable = new Set<string>();
+  const host: BuiltInHost = {
+    get servers() {
+      return servers.filter((name) => !unusable.has(name));
+    },
+    list: (server, kind) =>
+      hostOf(server)
+        .list(server, kind)
+        .catch((error: unknown) => (unusable.add(server), Promise.reject(error))),
+    call: (request) => hostOf(request.server).call(request),
+  };
+  async function currentPool(): Promise<Pool> {
+    const { pool, problems } = await gatherPool(host);
+    for (const problem of problems) sayOnce(`Warning: ${problem}`);
+    return pool;
+  }
+
+  if (options.listTools) {
+    for (const tool of (await currentPool()).tools)
+      console.log(printable(`${policy(subjectOf(tool)).padEnd(5)} ${tool.name}`));
+    return exit(EXIT.done);
+  }
+
+  const chosen = await chooseModel(endpoints);
+  if (!options.quiet || chosen.provider === 'mock') say(`Model: ${modelLabel(chosen)}`);
+  pick(await currentPool(), options.tools);
+
+  let busy = false;
+  const person = new ChatPerson(() => (busy ? conversation.stop() : process.emit('SIGINT')));
+  async function step(
+    request: StepRequest,
+    signal: AbortSignal,
+    onText = (_: string): void => {},
+  ): Promise<StepResult> {
+    const result = await takeStep(endpoints, chosen, request, { signal, onText });
+    if (options.verbose && result.sent) say(`\nSent to the model: ${result.sent}`);
+    return result;
+  }
+  for (const each of hosts) answerInChat(each, { person, allowed: options.allowSampling ?? false, step });
+
+  function report(index: number, entry: Entry): void {
+    if (entry.role === 'user') return;
+    if (entry.problem) sayOnce(entry.problem, `problem ${index}`);
+    for (const [at, { name, args, outcome }] of options.quiet ? [] : entry.uses.entries()) {
+      if (outcome) sayOnce(`[${outcome.state}] ${name} ${clip(args, 200)}`, `call ${index} ${at}`);
+    }
+  }
+
+  const maxSteps = options.maxSteps ?? CHAT_LIMITS.steps;
+  const conversation: Conversation = new Conversation({
+    settings: () => ({ chosen, maxSteps }),
+    host: () => host,
+    policy: () => policy,
+    consent: person.consent,
+    cancel: (server, id) => hostOf(server).cancel(server, id),
+    save: report,
+    offer: () => currentPool().then((pool) => offer(pool, pick(pool, options.tools))),
+    async step(_id, request, signal) {
+      let last = '\n';
+      const result = await step(
+        request as StepRequest,
+        signal,
+        (text) => text && process.stdout.write((last = printable(text))),
+      );
+      if (!last.endsWith('\n')) process.stdout.write('\n');
+      return result;
+    },
+  });
+  beforeExit(() => conversation.stop());
+
+  let code: number = EXIT.done;
+  for await (const text of prompt ? [prompt] : person.messages()) {
+    // An empty line takes up a turn that failed or reached the cap.
+    if (!text.trim() && !(person.present && conversation.unanswered)) continue;
+    const from = conversation.entries.length;
+    busy = true;
+    const ending = await conversation.run(text.trim() ? text : undefined);
+    busy = false;
+    const { input, output } = usageOf(conversation.entries.slice(from));
+    if (ending === 'capped') say(`Stopped after ${maxSteps} steps. --max-steps sets the cap.`);
+    if (ending === 'length') say('The reply was cut off at the model’s limit on length.');
+    if (ending === 'stopped') say('Stopped.');
+    if (input && !options.quiet)
+      say(`Tokens: ${input} in, ${output} out${chosen.provider === 'mock' ? ' (estimated)' : ''}`);
+    if (prompt || !person.present) code ||= EXITS[ending];
+  }
+  await exit(code || (person.missed ? EXIT.failed : EXIT.done));
+}

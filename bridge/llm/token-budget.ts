@@ -1,0 +1,78 @@
+// What guests may spend on the owner's key. A step is charged the most that it could cost before it starts, and the
+// rest is given back only when the provider has said what it did cost. So no race or abort gets past the budget.
+
+import { CHAT_LIMITS } from '../../shared/chat/limits.ts';
+import { GangwayError } from '../../shared/errors.ts';
+import type { GuestChat, StepRequest } from '../../shared/wire/chat.ts';
+import { StateFile } from '../config/state-file.ts';
+
+/** For what a provider adds around a request, such as its instructions on tools. */
+const FRAMING_TOKENS = 1000;
+/** A small file can hold a large picture. No provider charges more than this for one. */
+const IMAGE_TOKENS = 50_000;
+/** A shorter reply is not worth starting. */
+const LEAST_REPLY_TOKENS = 64;
+
+/** No token is shorter than a byte. */
+function mostInputTokens(request: StepRequest): number {
+  let images = 0;
+  const text = JSON.stringify(request, (key, value: unknown) => (key === 'base64' ? void images++ : value));
+  return Buffer.byteLength(text) + images * IMAGE_TOKENS + FRAMING_TOKENS;
+}
+
+export interface Reservation {
+  maxTokens: number;
+  /** With no figure, all of it stays spent. */
+  settle(tokens: number | undefined): void;
+}
+
+const today = (): string => new Date().toDateString();
+
+export class TokenBudget {
+  limits: GuestChat;
+  readonly #file: StateFile<{ day: string; spent: [person: string, tokens: number][] }>;
+  #spent: Map<string, number>;
+
+  /** What was spent today outlasts a restart, as the room does. */
+  constructor(limits: GuestChat, configKey: string) {
+    this.limits = limits;
+    this.#file = new StateFile(`chat/${configKey}.json`, 1);
+    const stored = this.#file.read();
+    this.#spent = new Map(stored?.day === today() ? stored.spent : []);
+  }
+
+  get spent(): number {
+    return [...this.#spent.values()].reduce((sum, tokens) => sum + tokens, 0);
+  }
+
+  left(person: string): number {
+    return Math.max(0, Math.min(this.limits.each - (this.#spent.get(person) ?? 0), this.limits.room - this.spent));
+  }
+
+  /** Steps under way settle with the old accounts. */
+  reset(): void {
+    this.#spent = new Map();
+  }
+
+  reserve(person: string, request: StepRequest): Reservation {
+    const input = mostInputTokens(request);
+    const left = this.left(person);
+    const wanted = Math.min(request.maxTokens ?? Infinity, CHAT_LIMITS.guestReplyTokens);
+    const maxTokens = Math.min(wanted, left - input);
+    if (maxTokens < Math.min(wanted, LEAST_REPLY_TOKENS)) {
+      const whose = left < this.limits.each - (this.#spent.get(person) ?? 0) ? 'The room’s' : 'Your';
+      throw new GangwayError(
+        'budget',
+        `${whose} budget has ${left} tokens left, and this could take ${input + LEAST_REPLY_TOKENS}. Start a new conversation, offer fewer tools, or ask the host for more.`,
+      );
+    }
+    const accounts = this.#spent;
+    const charge = (tokens: number): void => void accounts.set(person, (accounts.get(person) ?? 0) + tokens);
+    charge(input + maxTokens);
+    return { maxTokens, settle: (tokens) => tokens !== undefined && charge(tokens - input - maxTokens) };
+  }
+
+  save(): void {
+    this.#file.write({ day: today(), spent: [...this.#spent] });
+  }
+}

@@ -1,0 +1,32 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { lastSent, patchOf, shortened, toMessages } from '../../../shared/chat/transcript.ts';
+
+test('every request is rebuilt exactly from its patches', () => {
+  fc.assert(
+    fc.property(fc.array(fc.string({ unit: fc.constantFrom('a', 'b', '🦊', '🦁') }), { minLength: 1 }), (texts) => {
+      const entries = texts.map((text, at) => ({ role: 'assistant', sent: patchOf(texts[at - 1] ?? '', text) }));
+      expect(texts.map((_, at) => lastSent(entries.slice(0, at + 1)))).toEqual(texts);
+    }),
+    { seed: 5 },
+  );
+});
+
+test('a patch holds only what is new', () => {
+  expect(patchOf('{"messages":[1],"tools":[]}', '{"messages":[1,2],"tools":[]}')[1]).toBe(',2');
+});
+
+test('a long result says how much of it was left out', () => {
+  expect(shortened('x'.repeat(100_007))).toMatch(/\[7 more characters were left out\.\]$/);
+});
+
+test('signatures go back only to the model that gave them, and a broken reply to none', () => {
+  const by = { provider: 'anthropic', model: 'a' };
+  const thought = { type: 'reasoning', text: 'hm', opaque: '{}' };
+  const entries = [
+    { role: 'assistant', by, ending: 'done', parts: [thought, { type: 'text', text: 'Yes' }], uses: [] },
+    { role: 'assistant', by, ending: 'failed', parts: [{ type: 'text', text: 'Hal' }], uses: [] },
+  ];
+  expect(toMessages(entries, by)).toEqual([{ role: 'assistant', parts: entries[0].parts }]);
+  expect(toMessages(entries, { ...by, model: 'b' })[0].parts).toEqual([{ type: 'text', text: 'Yes' }]);
+});
