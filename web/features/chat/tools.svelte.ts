@@ -1,0 +1,74 @@
+// The page's tool pool, and which of it the model is offered.
+
+import type { Kind, Listing } from '../../../shared/catalog/catalog.ts';
+import { offer, type Offer } from '../../../shared/chat/adapt.ts';
+import type { BuiltInHost } from '../../../shared/chat/built-ins.ts';
+import { gatherPool } from '../../../shared/chat/gather.ts';
+import { buildPool, type Pool, type PoolTool } from '../../../shared/chat/pool.ts';
+import { GangwayError } from '../../../shared/errors.ts';
+import { bridge } from '../../state/bridge.svelte.ts';
+import { host, hosted } from '../../state/host.svelte.ts';
+import { makeCall } from '../../state/run.svelte.ts';
+import { recall, remember } from '../../state/storage.ts';
+
+/** How long a turn waits for a server that is still starting, or waits for a sign-in. */
+const PATIENCE_MS = 10_000;
+
+const offKey = (): string => `chat-off:${bridge.session?.scope}`;
+
+function list(server: string, kind: Kind): Promise<Listing> {
+  const known = hosted.catalog(server)[kind];
+  const { phase, offline } = hosted.state(server);
+  // Asking would start a server that has failed. That is left to a call of one of its tools.
+  if (known && (offline || phase.is === 'failed')) return Promise.resolve(known);
+  if (phase.is === 'failed') return Promise.reject(new GangwayError(phase.failure.code, phase.failure.message));
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new GangwayError('timeout', 'It is not ready yet.')), PATIENCE_MS);
+    host
+      .list(server, kind)
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
+}
+
+class Tools {
+  /** The names of those that the person has left out. */
+  off = $state.raw(new Set(JSON.parse(recall(offKey()) ?? '[]') as string[]));
+  /** Why a server's tools were missing from the last step. */
+  problems = $state.raw<string[]>([]);
+
+  /** Not those that were stopped, nor those that a guest has yet to open: each would cost a process. */
+  readonly servers = $derived(
+    hosted.servers.flatMap(({ name, disabled }, at) => {
+      const { is } = hosted.state(name).phase;
+      return disabled || is === 'stopped' || (is === 'idle' && !bridge.isOwner && at > 0) ? [] : [name];
+    }),
+  );
+  readonly pool = $derived(
+    buildPool(this.servers.map((name) => ({ name, tools: hosted.catalog(name).tool?.items ?? [] }))),
+  );
+  readonly picked = $derived(this.#picked(this.pool));
+
+  get host(): BuiltInHost {
+    return { servers: this.servers, list, call: makeCall };
+  }
+
+  pick(tools: PoolTool[], on: boolean): void {
+    const off = new Set(this.off);
+    for (const { name } of tools) off[on ? 'delete' : 'add'](name);
+    this.off = off;
+    remember(offKey(), JSON.stringify([...off]));
+  }
+
+  async offer(): Promise<Offer> {
+    const { pool, problems } = await gatherPool(this.host);
+    this.problems = problems;
+    return offer(pool, this.#picked(pool));
+  }
+
+  #picked({ tools }: Pool): PoolTool[] {
+    return tools.filter(({ name }) => !this.off.has(name));
+  }
+}
+
+export const tools = new Tools();
