@@ -1,17 +1,12 @@
 import type { Command } from 'commander';
 import type { PreflightOptions } from '../lessons/preflight.ts';
-import { withSourceOptions } from './sources.ts';
 
 export function addLessonCommands(program: Command): void {
   program.option('--lesson <path>', 'teach a Markdown lesson, a folder of them, or the bundled "course"');
 
-  const check =
-    program.commands.find((command) => command.name() === 'check') ??
-    withSourceOptions(program.command('check'))
-      .option('--json')
-      .action(() => {});
-  check
-    .option('--lesson <path>', "check a lesson instead: run each step's solution, and count the seats")
+  program.commands
+    .find((command) => command.name() === 'check')
+    ?.option('--lesson <path>', "check a lesson instead: run each step's solution, and count the seats")
     // Pre-flight ends the process, so the command's own action is not reached.
     .hook('preAction', async (command) => {
       const { lesson, ...options } = command.opts<PreflightOptions & { lesson?: string }>();

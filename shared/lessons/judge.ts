@@ -50,7 +50,7 @@ export const clipped = (text: string, length: number = QUOTED_LENGTH): string =>
 /** Whether a call, wherever it was made, is a try at this task. */
 export function isAttempt(task: CallTask | RpcTask, call: Call): boolean {
   if (call.server !== task.server) return false;
-  if (task.kind === 'rpc') return call.method === task.method && call.origin === 'console';
+  if (task.kind === 'rpc') return call.method === task.method;
   return call.method === METHODS[task.kind] && call.name === task.name && (task.by ?? call.origin) === call.origin;
 }
 

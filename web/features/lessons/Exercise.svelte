@@ -1,0 +1,70 @@
+<!-- A task that is done with a call: its form, its latest call, and what that came to. -->
+<script lang="ts">
+  import { printable } from '../../../shared/content/printable.ts';
+  import { OWN_SERVER, type CallTask, type RpcTask, type Step } from '../../../shared/lessons/lesson.ts';
+  import { fingerprint } from '../../../shared/lessons/names.ts';
+  import { hasPassed } from '../../../shared/lessons/progress.ts';
+  import CallCard from '../../parts/CallCard.svelte';
+  import ServerStatus from '../../parts/ServerStatus.svelte';
+  import { bridge } from '../../state/bridge.svelte.ts';
+  import { calls } from '../../state/calls.svelte.ts';
+  import { hosted } from '../../state/host.svelte.ts';
+  import { keyFor } from './enrolment.svelte.ts';
+  import ExerciseForm from './ExerciseForm.svelte';
+  import { learner } from './learner.svelte.ts';
+
+  const ELSEWHERE: Record<string, string> = {
+    model: 'Have the model make this call.',
+    console: 'Make this call in the console.',
+    app: 'Make this call from its app.',
+  };
+
+  let { step, task }: { step: Step; task: CallTask | RpcTask } = $props();
+
+  const known = $derived(hosted.summary(task.server) !== undefined);
+  const attempt = $derived(learner.attemptAt(step, task));
+  const call = $derived(attempt?.call === undefined ? undefined : calls.get(attempt.call));
+  const passed = $derived(hasPassed(learner.progress, step, task));
+  const name = $derived(task.kind === 'rpc' ? 'JSON-RPC' : task.kind === 'resource' ? 'resources/read' : task.name);
+  /** An edit of what the form starts with sets a draft aside. */
+  const draftKey = $derived(keyFor('draft', step.id, task.id, fingerprint(task.start)));
+
+  $effect(() => hosted.use(task.server));
+</script>
+
+<section class="stack" aria-label="Task: {name}">
+  <div class="panel stack">
+    <p class="row"><strong class="mono">{name}</strong><span class="muted small">{task.server}</span></p>
+    {#if known}
+      <ServerStatus server={task.server} brief />
+    {:else if task.server === OWN_SERVER}
+      <p class="notice">Your own server is not running yet. Start it in its editor.</p>
+    {:else}
+      <p class="notice warn">
+        There is no server named {task.server}.
+        {bridge.isOwner ? 'Add it, or if it is an example, start Gangway with --examples.' : 'Tell the instructor.'}
+      </p>
+    {/if}
+    {#if task.kind === 'rpc' || task.form}
+      {#key draftKey}
+        <ExerciseForm {task} {draftKey} disabled={!known} onrun={(input) => learner.attempt(step, task, input)} />
+      {/key}
+    {:else if !passed}
+      <p class="muted">{ELSEWHERE[task.by ?? ''] ?? 'Make this call elsewhere in the page.'} The step will notice.</p>
+    {/if}
+    <div role="status">
+      {#if passed}
+        <p class="notice ok">That did it.</p>
+      {:else if attempt?.fault}
+        <p class="notice warn"><strong>Not yet.</strong> {printable(attempt.fault)}</p>
+      {/if}
+    </div>
+  </div>
+  {#if call}{#key call.id}<CallCard {call} />{/key}{/if}
+</section>
+
+<style>
+  [role='status']:not(:has(p)) {
+    margin-top: calc(-1 * var(--space-3));
+  }
+</style>

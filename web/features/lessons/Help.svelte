@@ -1,0 +1,68 @@
+<!-- A step's hints, one at a time, and its solution. -->
+<script lang="ts">
+  import Eye from '@lucide/svelte/icons/eye';
+  import Lightbulb from '@lucide/svelte/icons/lightbulb';
+  import type { Step } from '../../../shared/lessons/lesson.ts';
+  import CopyButton from '../../ui/CopyButton.svelte';
+  import { indented } from '../../ui/form/json-text.ts';
+  import { learner } from './learner.svelte.ts';
+  import LessonText from './LessonText.svelte';
+
+  let { step }: { step: Step } = $props();
+
+  const { hints = 0, revealed } = $derived(learner.progress.steps[step.id] ?? {});
+  const solutions = $derived(
+    step.blocks.flatMap((block) => {
+      if (!('solution' in block) || block.solution === undefined) return [];
+      return block.kind === 'tool' || block.kind === 'prompt' ? indented(block.solution) : block.solution;
+    }),
+  );
+  const moreHints = $derived(hints < step.hints.length);
+  const hidden = $derived(!revealed && (solutions.length > 0 || step.solution !== undefined));
+</script>
+
+{#each step.hints.slice(0, hints) as hint, at (at)}
+  <section class="notice" aria-label="Hint {at + 1}">
+    <p class="eyebrow">Hint {at + 1}</p>
+    <LessonText text={hint} />
+  </section>
+{/each}
+{#if revealed}
+  <section class="panel stack" aria-label="Solution">
+    <p class="eyebrow">Solution</p>
+    {#if step.solution}<LessonText text={step.solution} />{/if}
+    {#each solutions as solution, at (at)}
+      <div class="solution">
+        <pre class="code-block">{solution}</pre>
+        <CopyButton label="Copy the solution" text={() => solution} />
+      </div>
+    {/each}
+  </section>
+{/if}
+{#if moreHints || hidden}
+  <div class="row">
+    {#if moreHints}
+      <button class="button small" onclick={() => learner.act({ type: 'hint', step: step.id, count: hints + 1 })}>
+        <Lightbulb />{hints ? 'Another hint' : 'Hint'}
+      </button>
+    {/if}
+    {#if hidden}
+      <button class="button quiet small" onclick={() => learner.act({ type: 'reveal', step: step.id })}>
+        <Eye />Show the solution
+      </button>
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .solution {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-items: start;
+    gap: var(--space-1);
+  }
+
+  pre {
+    max-height: none;
+  }
+</style>

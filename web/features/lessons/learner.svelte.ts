@@ -1,0 +1,110 @@
+// This person's way through the course. Every call that ends in the page is weighed against their step.
+
+import { SvelteMap } from 'svelte/reactivity';
+import { newCallId, type Call } from '../../../shared/calls/call.ts';
+import { clipped, isAttempt, shortfall } from '../../../shared/lessons/judge.ts';
+import { exercisesOf, type CallTask, type RpcTask, type Step } from '../../../shared/lessons/lesson.ts';
+import { applyAction, hasPassed, isDone, NO_PROGRESS, type Action } from '../../../shared/lessons/progress.ts';
+import { requestOf } from '../../../shared/lessons/requests.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { REPORT_LIMITS, type Offer } from '../../../shared/wire/lesson.ts';
+import { bridge } from '../../state/bridge.svelte.ts';
+import { taught } from '../../state/course.svelte.ts';
+import { hosted } from '../../state/host.svelte.ts';
+import { offered } from '../../state/offer.svelte.ts';
+import { go } from '../../state/route.svelte.ts';
+import { run } from '../../state/run.svelte.ts';
+import { recall, remember } from '../../state/storage.ts';
+import { toast } from '../../state/toasts.svelte.ts';
+import { enrolment, keyFor } from './enrolment.svelte.ts';
+import { Reporter } from './reporter.svelte.ts';
+import { shareCall } from './share-call.ts';
+
+type Exercise = CallTask | RpcTask;
+
+/** The latest try at a task: the id of its call, if it got that far, and why it is not enough. */
+export interface Attempt {
+  call?: string;
+  fault?: string;
+}
+
+const attemptKey = (step: Step, task: Exercise): string => `${step.id} ${task.id}`;
+
+class Learner {
+  readonly reporter = new Reporter();
+  readonly progress = $derived(
+    this.reporter.pending.reduce(
+      (progress, action) => applyAction(progress, action, taught.steps, Date.now()),
+      this.reporter.standing?.progress ?? NO_PROGRESS,
+    ),
+  );
+  readonly place = $derived(taught.place(this.progress.at?.step));
+  readonly #attempts = new SvelteMap<string, Attempt>();
+  /** The calls that a task's own form has started, which count for it alone. */
+  readonly #started = new Map<string, [Step, Exercise]>();
+
+  constructor() {
+    hosted.listen((event) => {
+      if (event.type === 'call' && event.call.state !== 'running' && enrolment.active) this.#ended(event.call);
+    });
+    $effect.root(() => {
+      $effect(() => this.#follow(offered.offer?.gathered));
+    });
+  }
+
+  act(action: Action): void {
+    this.reporter.add(action);
+  }
+
+  attemptAt(step: Step, task: Exercise): Attempt | undefined {
+    return this.#attempts.get(attemptKey(step, task));
+  }
+
+  /** Makes a task's call with what is in its form. */
+  attempt(step: Step, task: Exercise, input: string): void {
+    try {
+      const request = { ...requestOf(task, input), id: newCallId() };
+      this.#started.set(request.id, [step, task]);
+      this.#attempts.set(attemptKey(step, task), { call: request.id });
+      void run(request);
+    } catch (error) {
+      this.#record(step, task, { fault: `Nothing was sent. ${messageOf(error)}` });
+    }
+  }
+
+  #ended(call: Call): void {
+    if (call.origin === 'server') return;
+    if (!bridge.isOwner) shareCall(call);
+    const [step, task] = this.#started.get(call.id) ?? this.#taskFor(call) ?? [];
+    this.#started.delete(call.id);
+    if (step && task) this.#record(step, task, { call: call.id, fault: shortfall(task, call) });
+  }
+
+  /** For a call made elsewhere in the page: the open task that it finishes, or else one that it tries. */
+  #taskFor(call: Call): [Step, Exercise] | undefined {
+    const step = this.place?.step;
+    if (!step) return undefined;
+    const tried = exercisesOf(step).filter((task) => !hasPassed(this.progress, step, task) && isAttempt(task, call));
+    const task = tried.find((each) => shortfall(each, call) === undefined) ?? tried[0];
+    return task && [step, task];
+  }
+
+  #record(step: Step, task: Exercise, attempt: Attempt): void {
+    this.#attempts.set(attemptKey(step, task), attempt);
+    if (hasPassed(this.progress, step, task)) return;
+    if (attempt.fault === undefined) this.act({ type: 'pass', step: step.id, task: task.id });
+    else if (!isDone(this.progress, step))
+      this.act({ type: 'miss', step: step.id, error: clipped(attempt.fault, REPORT_LIMITS.errorLength - 1) });
+  }
+
+  /** Once for each time that the instructor asks, even if the phone was locked then. */
+  #follow(gathered: Offer['gathered']): void {
+    const place = taught.place(gathered?.step);
+    if (!gathered || !place || bridge.isOwner || recall(keyFor('gathered')) === String(gathered.at)) return;
+    remember(keyFor('gathered'), String(gathered.at));
+    go('lesson', place.lesson.slug, place.step.slug);
+    queueMicrotask(() => toast(`The instructor has brought everyone to step ${place.number}.`, 'ok'));
+  }
+}
+
+export const learner = new Learner();
