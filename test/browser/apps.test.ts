@@ -4,7 +4,7 @@ import { connect, createServer, type AddressInfo } from 'node:net';
 import { expect, test } from 'vitest';
 import { json, listen } from '../fixtures/http-server.ts';
 import { config, entry, fixture, later, official, serve } from '../support/gangway.js';
-import { cards, openGangway, openPage, runTool, seriousFindings, textOf } from '../support/page.ts';
+import { cards, openGangway, openPage, runTool, seriousFindings, submit, textOf } from '../support/page.ts';
 import { ERAS, openShowcase, press, showcaseEntry } from '../support/showcase.ts';
 
 const viewIn = (card) => card.frameLocator('iframe').frameLocator('iframe');
@@ -170,6 +170,13 @@ test('the second port serves the proxy frame alone, to its own host name, with t
   expect(framed.headers['content-security-policy']).toContain("connect-src 'none'");
   expect((await head('/api/me')).statusCode).toBe(404);
   expect((await head('/', { host: 'other.test' })).statusCode).toBe(403);
+});
+
+test('at most five apps run at a time', async () => {
+  const { page, card } = await openProbe();
+  for (let more = 0; more < 5; more++) await submit(page);
+  await card.getByRole('button', { name: 'Start the app' }).waitFor();
+  await expect.poll(() => page.locator('iframe').count()).toBe(5);
 });
 
 test('a guest can use an app', async () => {

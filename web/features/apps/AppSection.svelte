@@ -5,40 +5,33 @@
 
 <script lang="ts">
   import AppWindow from '@lucide/svelte/icons/app-window';
-  import { onMount } from 'svelte';
+  import { onMount, untrack } from 'svelte';
   import type { Call } from '../../../shared/calls/call.ts';
   import Load from '../../parts/Load.svelte';
   import { lazy } from '../../state/features.ts';
-  import { runningApps } from '../../state/running-apps.ts';
+  import { runningApps, startApp } from '../../state/running-apps.ts';
 
   let { call }: { call: Call } = $props();
 
   const frame = lazy(() => import('./AppFrame.svelte'));
-  let running = $state(false);
+  const id = untrack(() => call.id);
   let problem = $state<string>();
 
   onMount(() => {
-    running = call.origin !== 'watch' && call.startedAt > performance.timeOrigin && !shownBefore.has(call.id);
-    shownBefore.add(call.id);
-  });
-
-  const id = $derived(call.id);
-  $effect(() => {
-    if (!running) return;
-    const held = id;
-    runningApps.add(held);
-    return () => runningApps.delete(held);
+    if (call.origin !== 'watch' && call.startedAt > performance.timeOrigin && !shownBefore.has(id)) startApp(id);
+    shownBefore.add(id);
+    return () => runningApps.delete(id);
   });
 
   function onclose(why?: string): void {
-    running = false;
+    runningApps.delete(id);
     problem = why;
   }
 </script>
 
-{#if running}
+{#if runningApps.has(id)}
   <Load component={frame} props={{ call, onclose }} />
 {:else}
   {#if problem}<p class="notice warn">This tool's app cannot be shown, so here is its plain result. {problem}</p>{/if}
-  <div><button class="button small" onclick={() => (running = true)}><AppWindow />Start the app</button></div>
+  <div><button class="button small" onclick={() => startApp(id)}><AppWindow />Start the app</button></div>
 {/if}
