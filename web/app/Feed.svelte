@@ -5,6 +5,7 @@
   import Slot from '../parts/Slot.svelte';
   import { calls } from '../state/calls.svelte.ts';
   import { href } from '../state/route.svelte.ts';
+  import { runningApps } from '../state/running-apps.ts';
 
   const PAGE = 20;
   /** Cards drawn in one frame, so that a long history does not hold up the first paint. */
@@ -13,7 +14,11 @@
   let wanted = $state(PAGE);
   let drawn = $state(STEP);
   let feed: HTMLElement;
-  const shown = $derived(calls.all.filter(({ state }, at) => at < drawn || (state === 'running' && at < 10 * PAGE)));
+  const shown = $derived(
+    calls.all.filter(
+      ({ id, state }, at) => at < drawn || runningApps.has(id) || (state === 'running' && at < 10 * PAGE),
+    ),
+  );
   const newest = $derived(calls.all[0]?.origin === 'user' ? calls.all[0].id : undefined);
   const mountedAt = Date.now();
 

@@ -1,5 +1,6 @@
 import type { Call } from '../../shared/calls/call.ts';
 import { MIB } from '../../shared/limits.ts';
+import { runningApps } from './running-apps.ts';
 
 const KEPT_CALLS = 500;
 /** Past this, older calls let go of long replies, which history still has. */
@@ -19,7 +20,7 @@ class Calls {
     let length = 0;
     this.all = [...byId.values()]
       .sort((a, b) => (a.id < b.id ? 1 : -1))
-      .filter((call, at) => at < KEPT_CALLS || call.state === 'running')
+      .filter((call, at) => at < KEPT_CALLS || call.state === 'running' || runningApps.has(call.id))
       .map((call) => {
         const own = call.reply?.length ?? 0;
         const drop = length > 0 && length + own > KEPT_LENGTH && own > MIB / 16 && !changed.includes(call);
