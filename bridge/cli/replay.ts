@@ -45,7 +45,7 @@ function matchServers(calls: Call[], live: string[], secrets: string[]): Map<str
   if (!missing.length) return new Map(recorded.map((name) => [name, liveName(name)]));
   throw new GangwayError(
     'usage',
-    `The recording calls ${missing.join(', ')}, and the servers here are: ${live.join(', ')}. Name its servers with --config, --url or -- COMMAND.`,
+    `The recording calls ${missing.map((name) => `"${name}"`).join(', ')}, and the servers here are: ${live.join(', ')}. Name its servers with --config, --url or -- COMMAND.`,
   );
 }
 

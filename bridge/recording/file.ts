@@ -9,7 +9,7 @@ import { createMask } from '../../shared/secrets/mask.ts';
 export function loadRecording(path: string): Recording {
   try {
     checkSize(path, statSync(path).size);
-    return readRecording(path, new TextDecoder().decode(readFileSync(path)));
+    return readRecording(path, readFileSync(path));
   } catch (error) {
     throw error instanceof GangwayError ? error : new GangwayError('usage', `Cannot read ${path}: ${messageOf(error)}`);
   }

@@ -69,17 +69,25 @@ function callOf(entry: JsonObject, source: string, id: string): Call {
 }
 
 /** Reads all of a file or none of it. Throws a GangwayError that says what is wrong with it. */
-export function readRecording(name: string, text: string): Recording {
+export function readRecording(name: string, bytes: Uint8Array): Recording {
   const refuse = (why: string): GangwayError => new GangwayError('usage', `${name} ${why}`);
   const foreign = 'is not a Gangway recording. Make one with Export on the page, or with "gangway call --record".';
+  let text: string;
+  try {
+    // As a stream, so that a file cut within a character is reported as cut.
+    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: true });
+  } catch {
+    throw refuse('is not UTF-8 text. If it is a recording, save it as UTF-8.');
+  }
   if (!text.trim()) throw refuse('is empty.');
-  if (text.includes('\0')) throw refuse('is not UTF-8 text. If it is a recording, save it as UTF-8.');
   let parsed: JsonObject;
   try {
     parsed = asObject(JSON.parse(text));
   } catch (error) {
     if (!text.includes(`"${FORMAT}"`)) throw refuse(foreign);
-    throw refuse(`is cut short or damaged, so none of it was read. Get a whole copy. (${messageOf(error)})`);
+    throw refuse(
+      `is cut short or is not valid JSON, so none of it was read. Mend it, or get a whole copy. (${messageOf(error)})`,
+    );
   }
   const { format, version, calls, ignore = [] } = parsed;
   if (format !== FORMAT) throw refuse(foreign);

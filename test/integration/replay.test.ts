@@ -42,7 +42,7 @@ test('the servers come from the command line alone', async () => {
   const file = newFile();
   await gangway(['call', 'w', 'count', '--record', file, ...servers({})]);
   const unnamed = await gangway(['replay', file]);
-  expect([unnamed.code, unnamed.stderr]).toEqual([2, expect.stringContaining('The recording calls w, and')]);
+  expect([unnamed.code, unnamed.stderr]).toEqual([2, expect.stringContaining('The recording calls "w", and')]);
   expect((await gangway(['replay', file, ...WORKLOAD])).code).toBe(0);
   expect((await gangway(['replay', file, '--', join(scratch(), 'missing')])).code).toBe(3);
   expect((await gangway(['replay', file, '--dry-run'])).stdout).toBe('#1 w count\n');

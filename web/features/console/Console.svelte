@@ -164,6 +164,11 @@
   }
 
   @media (max-width: 760px) {
+    /* A table that wraps cannot be read. */
+    .result pre {
+      white-space: pre;
+    }
+
     input {
       font-size: var(--text-input);
     }

@@ -135,9 +135,29 @@
   }
 
   @media (max-width: 760px) {
+    tr {
+      display: grid;
+      grid-template-columns: repeat(5, 1fr);
+      padding: var(--space-1) var(--space-3);
+      border-bottom: 1px solid var(--line);
+    }
+
     th,
-    td {
-      padding-inline: var(--space-2);
+    td,
+    .drawn {
+      padding: 0;
+      border: 0;
+      text-align: left;
+    }
+
+    .name,
+    .drawn {
+      grid-column: 1 / -1;
+      width: auto;
+    }
+
+    thead :is(.name, .drawn) {
+      display: none;
     }
   }
 </style>

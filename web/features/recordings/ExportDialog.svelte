@@ -60,7 +60,8 @@
     <button class="button quiet small" onclick={() => choose(found, true)}>All</button>
     <button class="button quiet small" onclick={() => choose(found, false)}>None</button>
     <span class="grow muted small ellipsis">
-      {done === undefined ? 'Shift-click chooses a range.' : `${done} of ${chosen.length}…`}
+      {#if done !== undefined}{done} of {chosen.length}…{:else if matchMedia('(pointer: fine)').matches}Shift-click
+        chooses a range.{/if}
     </span>
     <button class="button primary" disabled={!chosen.length || done !== undefined} onclick={save}>
       Export {formatCount(chosen.length, 'call')}

@@ -12,7 +12,7 @@ class Reader {
   /** Resolves with the first call. A file that is refused leaves the open one as it was. */
   async open(file: File): Promise<Call | undefined> {
     checkSize(file.name, file.size);
-    this.#calls = readRecording(file.name, await file.text()).calls;
+    this.#calls = readRecording(file.name, new Uint8Array(await file.arrayBuffer())).calls;
     return this.#calls[0];
   }
 

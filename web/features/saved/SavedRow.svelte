@@ -96,4 +96,10 @@
     color: inherit;
     font-weight: 600;
   }
+
+  @media (max-width: 480px) {
+    code {
+      visibility: hidden;
+    }
+  }
 </style>
