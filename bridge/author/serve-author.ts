@@ -1,3 +1,20 @@
 import type { Bridge } from '../http/bridge.ts';
+import type { Watching } from './watching.ts';
 
-export function serveAuthor(_bridge: Bridge, _options: object): void {}
+export async function serveAuthor(bridge: Bridge, options: { watch?: string[] }): Promise<void> {
+  const { control, registry } = bridge;
+  control.handle('check.run', ['owner'], async ({ server }, { signal }) => {
+    const { runCheck } = await import('./run-check.ts');
+    return (await runCheck(bridge, server, { signal })).report;
+  });
+
+  let watching: Watching | undefined;
+  async function followConfigs(): Promise<void> {
+    if (!watching && !registry.names().some((name) => registry.get(name)?.config.watch?.length)) return;
+    const { Watching } = await import('./watching.ts');
+    await (watching ??= new Watching(bridge, options.watch ?? [])).update();
+  }
+  registry.onChange(() => void followConfigs());
+  control.onOpen(({ person, emit }) => person.role === 'owner' && emit('watch.state', watching?.states ?? []));
+  await followConfigs();
+}

@@ -5,7 +5,7 @@ import { FailureError, METHOD_NOT_FOUND, type Failure } from '../connection/fail
 import type { Session } from '../connection/session.ts';
 import { adviceText } from '../diagnosis/diagnose.ts';
 import { diagnoseIn } from '../diagnosis/from-host.ts';
-import { snapshotOf, type Snapshot } from '../drift/snapshot.ts';
+import { isWhole, snapshotOf, type Snapshot } from '../drift/snapshot.ts';
 import type { Host } from '../host/host.ts';
 import type { ServerSummary } from '../wire/servers.ts';
 import { checkName } from './names.ts';
@@ -160,9 +160,9 @@ export async function checkServer(subject: Subject): Promise<Checked> {
     noTool ? checkRefusal('unknown-tool', noTool.failure, INVALID_PARAMS) : skipped('unknown-tool', 'no tools'),
     exit,
   ];
-  const whole = Object.values(catalog).every(({ error }) => !error);
+  const snapshot = snapshotOf(session.protocolVersion, catalog);
   return {
     report: { name, protocolVersion: session.protocolVersion ?? null, checks },
-    snapshot: whole ? snapshotOf(session.protocolVersion, catalog) : undefined,
+    snapshot: isWhole(snapshot) ? snapshot : undefined,
   };
 }

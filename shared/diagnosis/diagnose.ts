@@ -57,9 +57,6 @@ export function outputIds(frames: Frame[]): number[] {
 export const outputOf = (frames: Frame[]): string =>
   frames.map(({ kind, text }) => (kind === 'noise' ? `${text}\n` : text).slice(-OUTPUT_LENGTH)).join('');
 
-/** A start that takes longer is given its likely cause. The probe of the handshake alone may take 3 s. */
-export const SUSPICION_MS = 4000;
-
 /** The advice, with the first fix as something to do by hand. */
 export function adviceText({ advice, fixes: [fix] }: Diagnosis): string {
   return fix && fix.is !== 'ask' ? `${advice}\nIn its config, ${fix.inFile}.` : advice;

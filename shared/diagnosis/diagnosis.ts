@@ -2,6 +2,9 @@ import type { Failure } from '../connection/failure.ts';
 import type { ConnectionState } from '../connection/state.ts';
 import type { ServerConfig } from '../wire/servers.ts';
 
+/** A start that takes longer is given its likely cause. The probe of the handshake alone may take 3 s. */
+export const SUSPICION_MS = 4000;
+
 /** All that is known of a server in trouble. */
 export interface Symptoms {
   /** Left out while nothing has failed: the server may be slow to answer, or noisy. */

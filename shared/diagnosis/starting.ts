@@ -91,7 +91,8 @@ export const withheldVariable: Rule = ({ failure, config, output }) => {
       .find((line) => names.some((name) => line.includes(name)))
       ?.trim()
       .slice(0, 300),
-    advice: 'A server inherits only a few harmless variables, so that it cannot read keys meant for others.',
+    advice:
+      'A server inherits only a few harmless variables, so that it cannot read keys meant for others. Pass one only if this server should have it.',
     fixes: [passing(names, config.passEnv)],
   };
 };

@@ -21,3 +21,5 @@ export function snapshotOf(protocolVersion: string | undefined, catalog: Catalog
   }
   return snapshot;
 }
+
+export const isWhole = (snapshot: Snapshot): boolean => PINNED_KINDS.every((kind) => snapshot[KINDS[kind].list]);

@@ -1,2 +1,22 @@
-export type AuthorRequests = object;
-export type AuthorEvents = object;
+// Checking a server, and watching its files. All of it is the owner's alone.
+
+import type { Report } from '../check/report.ts';
+
+export interface WatchState {
+  server: string;
+  /** How many files matched when watching began. Left out until they have been found. */
+  files?: number;
+  problem?: string;
+}
+
+export interface AuthorRequests {
+  /** Runs on a process of its own, which is stopped if the page goes away. */
+  'check.run'(params: { server: string }): Report;
+}
+
+export interface AuthorEvents {
+  /** Every server that is watched. */
+  'watch.state': WatchState[];
+  /** Sent just before the owner's processes of that server are restarted. `files` has the first few. */
+  'watch.changed': { server: string; files: string[] };
+}

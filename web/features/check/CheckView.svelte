@@ -1,0 +1,67 @@
+<script lang="ts">
+  import RotateCw from '@lucide/svelte/icons/rotate-cw';
+  import { tally } from '../../../shared/check/report.ts';
+  import { messageOf } from '../../../shared/errors.ts';
+  import { bridge } from '../../state/bridge.svelte.ts';
+  import { href } from '../../state/route.svelte.ts';
+  import CheckRow from './CheckRow.svelte';
+
+  let { parts }: { parts: string[] } = $props();
+
+  const server = $derived(parts[0] ?? '');
+  let round = $state(0);
+  let checking = $state(false);
+  const checked = $derived((void round, bridge.request('check.run', { server })));
+
+  $effect(() => {
+    const awaited = checked;
+    const settled = (): boolean => (checking &&= awaited !== checked);
+    checking = true;
+    awaited.then(settled, settled);
+  });
+</script>
+
+<svelte:head><title>Check {server} · Gangway</title></svelte:head>
+
+<div class="stack">
+  <header class="stack">
+    <p class="muted small"><a href={href('server', server)}>{server}</a> / check</p>
+    <div class="row">
+      <h1 class="grow">Check {server}</h1>
+      <button class="button small" aria-disabled={checking} onclick={() => checking || round++}>
+        <RotateCw />Check again
+      </button>
+    </div>
+    <p class="muted">
+      This uses a connection of its own, and calls none of the server’s tools. <code>gangway check</code> does the same in
+      CI.
+    </p>
+  </header>
+  {#await checked}
+    <p class="notice" role="status">Checking…</p>
+  {:then { checks }}
+    {const has = (wanted: string): boolean => checks.some(({ status }) => status === wanted)}
+    <p class={['notice', has('fail') ? 'danger' : has('warn') ? 'warn' : 'ok']} role="status">{tally(checks)}</p>
+    <ul class="panel" aria-label="Checks">
+      {#each checks as check (check.id)}<CheckRow {check} />{/each}
+    </ul>
+  {:catch error}
+    <p class="notice danger" role="alert">{messageOf(error)}</p>
+  {/await}
+</div>
+
+<style>
+  header {
+    --gap: var(--space-1);
+  }
+
+  a {
+    color: inherit;
+  }
+
+  ul {
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+</style>

@@ -1,0 +1,68 @@
+<!-- How a server's catalog differs from the one last accepted, and the pin file that holds CI to it. -->
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import { printable } from '../../../shared/content/printable.ts';
+  import type { Drift } from '../../../shared/drift/drift.ts';
+  import { writePins } from '../../../shared/drift/pin-file.ts';
+  import { isWhole } from '../../../shared/drift/snapshot.ts';
+  import ServerStatus from '../../parts/ServerStatus.svelte';
+  import { href } from '../../state/route.svelte.ts';
+  import DiffView from '../../ui/DiffView.svelte';
+  import { download } from '../../ui/transfer.ts';
+  import { accept, present } from './baselines.ts';
+  import { drifted } from './drifted.svelte.ts';
+  import { summaryOf } from './summary.ts';
+
+  const PIN_FILE = 'gangway.pin.json';
+
+  let { parts }: { parts: string[] } = $props();
+
+  const server = $derived(parts[0] ?? '');
+  const { drifts, since } = $derived(drifted.get(server) ?? { drifts: [], since: 0 });
+  const snapshot = $derived(present(server));
+</script>
+
+<svelte:head><title>Changes of {server} · Gangway</title></svelte:head>
+
+<div class="stack">
+  <header class="stack">
+    <p class="muted small"><a href={href('server', server)}>{server}</a> / changes</p>
+    <div class="row">
+      <h1 class="grow">Changes of {server}</h1>
+      {#if drifts.length}<button class="button primary" onclick={() => accept(server)}>Accept</button>{/if}
+    </div>
+    {#if drifts.length}<p class="muted">{summaryOf(drifts)}, since {new Date(since).toLocaleString()}.</p>{/if}
+  </header>
+  <ServerStatus {server} />
+  <DiffView changes={drifts} same="Its tools, prompts and templates are as this browser last knew them.">
+    {#snippet beside({ breaking }: Drift)}
+      {#if breaking}<span class="small">{printable(breaking)}</span><span class="badge danger">breaking</span>{/if}
+    {/snippet}
+  </DiffView>
+  <section class="panel row" aria-label="Pin file">
+    <p class="muted about">
+      Commit a pin file, and <code>gangway check --pin {PIN_FILE}</code> fails when the catalog or the protocol version changes.
+    </p>
+    <button
+      class="button"
+      disabled={!snapshot || !isWhole(snapshot)}
+      onclick={() => snapshot && download(PIN_FILE, writePins(new Map([[server, snapshot]])))}
+    >
+      <Download />Download the pin file
+    </button>
+  </section>
+</div>
+
+<style>
+  header {
+    --gap: var(--space-1);
+  }
+
+  a {
+    color: inherit;
+  }
+
+  .about {
+    flex: 1 1 18rem;
+  }
+</style>

@@ -1,0 +1,24 @@
+<script lang="ts">
+  import GitCompare from '@lucide/svelte/icons/git-compare-arrows';
+  import { hosted } from '../../state/host.svelte.ts';
+  import { href, route } from '../../state/route.svelte.ts';
+  import { accept } from './baselines.ts';
+  import { drifted } from './drifted.svelte.ts';
+  import { breakingCount, summaryOf } from './summary.ts';
+
+  const SHOWN = 3;
+
+  const isOpen = (server: string): boolean => route.view === 'changes' && route.parts[0] === server;
+  const shown = $derived([...drifted].filter(([server]) => hosted.summary(server) && !isOpen(server)).slice(0, SHOWN));
+</script>
+
+{#each shown as [server, { drifts }] (server)}
+  <div class={['notice row', breakingCount(drifts) ? 'warn' : 'accent']} role="status">
+    <GitCompare />
+    <span class="grow">The catalog of <strong>{server}</strong> has {summaryOf(drifts)}.</span>
+    <a class="button small" href={href('changes', server)}>Review</a>
+    <button class="button quiet small" aria-label="Accept the changes of {server}" onclick={() => accept(server)}>
+      Accept
+    </button>
+  </div>
+{/each}

@@ -1,0 +1,91 @@
+// What each server offered when the owner last accepted it. Catalogs can be large, so they are kept in IndexedDB.
+
+import { openDB } from 'idb';
+import { driftBetween } from '../../../shared/drift/drift.ts';
+import { snapshotOf, type Snapshot } from '../../../shared/drift/snapshot.ts';
+import { bridge } from '../../state/bridge.svelte.ts';
+import { calls } from '../../state/calls.svelte.ts';
+import { hosted } from '../../state/host.svelte.ts';
+import { drifted } from './drifted.svelte.ts';
+
+const VERSION = 1;
+const STORE = 'baselines';
+/** The lists of one start arrive one by one, and a result that the person waits for may be right behind them. */
+const GATHER_MS = 200;
+/** Servers often add tools just after the handshake. On first sight, that is no change. */
+const SETTLING_MS = 2000;
+
+interface Baseline {
+  at: number;
+  snapshot: Snapshot;
+}
+
+interface Followed {
+  baseline?: Baseline;
+  /** The run in which the server was first seen, and when. */
+  first?: { run: number; at: number };
+  timer?: ReturnType<typeof setTimeout>;
+}
+
+// Without a store, changes are still shown for as long as the page is open. The history reports that failure.
+const database = openDB('gangway-catalogs', VERSION, { upgrade: (made) => void made.createObjectStore(STORE) }).catch(
+  () => {},
+);
+const keyOf = (server: string): string[] => [bridge.session?.scope ?? '', server];
+const followed = new Map<string, Promise<Followed>>();
+
+async function load(server: string): Promise<Followed> {
+  return { baseline: await (await database)?.get(STORE, keyOf(server)).catch(() => {}) };
+}
+
+function follow(server: string): Promise<Followed> {
+  const entry = followed.get(server) ?? load(server);
+  followed.set(server, entry);
+  return entry;
+}
+
+async function store(server: string, entry: Followed, baseline: Baseline): Promise<void> {
+  entry.baseline = baseline;
+  await (await database)?.put(STORE, baseline, keyOf(server)).catch(() => {});
+}
+
+/** Nothing while the server is down, since its version is then not known. */
+export function present(server: string): Snapshot | undefined {
+  const { session } = hosted.state(server);
+  return session && snapshotOf(session.protocolVersion, hosted.catalog(server));
+}
+
+function compare(server: string, { baseline }: Followed): void {
+  const now = present(server);
+  if (!baseline || !now) return;
+  const drifts = driftBetween(baseline.snapshot, now);
+  if (drifts.length) drifted.set(server, { since: baseline.at, drifts });
+  else drifted.delete(server);
+}
+
+export async function listed(server: string): Promise<void> {
+  const { run } = hosted.state(server);
+  const now = present(server);
+  const entry = await follow(server);
+  if (!now) return;
+  const { baseline } = entry;
+  const at = Date.now();
+  if (!baseline) entry.first = { run, at };
+  const { first } = entry;
+  const used = calls.all.some((call) => call.server === server && call.startedAt > (first?.at ?? 0));
+  if (!baseline || (first?.run === run && at - first.at < SETTLING_MS && !used))
+    return store(server, entry, { at, snapshot: now });
+  clearTimeout(entry.timer);
+  entry.timer = setTimeout(compare, GATHER_MS, server, entry);
+  const hasNewList = Object.keys(now).some((list) => !(list in baseline.snapshot));
+  if (hasNewList) await store(server, entry, { ...baseline, snapshot: { ...now, ...baseline.snapshot } });
+}
+
+/** Makes what the server offers now the baseline. */
+export async function accept(server: string): Promise<void> {
+  const entry = await follow(server);
+  const { protocolVersion = null, ...earlier } = entry.baseline?.snapshot ?? {};
+  const snapshot = present(server) ?? snapshotOf(protocolVersion ?? undefined, hosted.catalog(server));
+  await store(server, entry, { at: Date.now(), snapshot: { ...earlier, ...snapshot } });
+  drifted.delete(server);
+}

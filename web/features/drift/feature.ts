@@ -1,0 +1,29 @@
+import { lazy, type Feature } from '../../state/features.ts';
+import { hosted } from '../../state/host.svelte.ts';
+import { go } from '../../state/route.svelte.ts';
+import { drifted } from './drifted.svelte.ts';
+
+/** A guest's lists change with their rights. Only the owner has details, and only of the bridge's servers. */
+const isFollowed = (server: string): boolean => hosted.summary(server)?.details !== undefined;
+
+export const feature: Feature = {
+  views: { changes: { component: lazy(() => import('./ChangesView.svelte')), layout: 'page' } },
+  slots: {
+    banner: { component: lazy(() => import('./DriftBanner.svelte')), when: () => drifted.size > 0 },
+    serverActions: {
+      component: lazy(() => import('./ChangesButton.svelte')),
+      when: ({ server }) => isFollowed(server),
+      order: -1,
+    },
+  },
+  commands: () =>
+    hosted.servers
+      .filter(({ name }) => isFollowed(name))
+      .map(({ name }) => ({ title: `Changes of ${name}`, hint: 'schema drift', run: () => go('changes', name) })),
+  start() {
+    hosted.listen((event) => {
+      if (event.type !== 'list' || !isFollowed(event.server)) return;
+      void import('./baselines.ts').then(({ listed }) => listed(event.server));
+    });
+  },
+};

@@ -1,0 +1,69 @@
+<script lang="ts">
+  import { argumentsOf } from '../../../shared/calls/call.ts';
+  import { printable } from '../../../shared/content/printable.ts';
+  import { bridge } from '../../state/bridge.svelte.ts';
+  import { hosted } from '../../state/host.svelte.ts';
+  import { room } from '../../state/room.svelte.ts';
+  import { savedCalls } from '../../state/saved-calls.svelte.ts';
+  import { attempt } from '../../state/toasts.svelte.ts';
+  import { formatCount } from '../../ui/format.ts';
+  import { pinnedOf } from './reruns.ts';
+  import { watch } from './watch.svelte.ts';
+
+  let { server }: { server: string } = $props();
+
+  const state = $derived(watch.of(server));
+  const config = $derived(hosted.summary(server)?.details?.config ?? {});
+  const pinned = $derived(pinnedOf(server));
+</script>
+
+<section class="panel stack" aria-label="Watch">
+  <div class="row">
+    <h2>Watch</h2>
+    {#each config.watch ?? [] as glob, at (at)}<code class="badge">{glob}</code>{/each}
+    {#if state?.files}<span class="muted small">{formatCount(state.files, 'file')}</span>{/if}
+  </div>
+  {#if state?.problem}<p class="notice warn">{printable(state.problem)}</p>{/if}
+  <p class="muted">
+    A save restarts the server{pinned.length
+      ? ', and runs these again:'
+      : '. Pin a call on its card to run it again each time, and see what changed.'}
+  </p>
+  {#each pinned as { id, title, request } (id)}
+    <div class="row">
+      <code class="grow ellipsis">
+        {title} <span class="muted">{printable(argumentsOf(request).slice(0, 200))}</span>
+      </code>
+      <button
+        class="button quiet small"
+        aria-label="Unpin {title}"
+        onclick={() => savedCalls.update(id, { pinned: false })}
+      >
+        Unpin
+      </button>
+    </div>
+  {/each}
+  {#if room.open}
+    <div class="row">
+      <p class="muted grow">Guests keep the processes that they have, so that a save ends none of their calls.</p>
+      <button
+        class="button small"
+        onclick={() => attempt(bridge.request('config.save', { name: server, previousName: server, config }))}
+      >
+        Restart for guests too
+      </button>
+    </div>
+  {/if}
+</section>
+
+<style>
+  section {
+    --gap: var(--space-2);
+  }
+
+  .badge {
+    flex: initial;
+    overflow-wrap: anywhere;
+    white-space: normal;
+  }
+</style>
