@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
 import { messageOf } from '../../shared/errors.ts';
 import { WatchedPaths, type Pattern } from './watched-paths.ts';
@@ -30,19 +31,31 @@ function stamp(file: string): string {
 
 /** Reports each burst of changes to the files that some globs name, once it is over. */
 export class FileWatch {
-  readonly #watcher: FSWatcher;
+  readonly #paths: WatchedPaths;
   readonly #events: FileWatchEvents;
   readonly #burst = new Set<string>();
-  /** Each file as it was when last reported, and how many reports in a row it has been in. */
-  readonly #reported = new Map<string, { stamp: string; at: number; streak: number }>();
+  /** Each file as it was when first seen or last reported, and how many reports in a row it has been in. */
+  readonly #known = new Map<string, { stamp: string; at: number; streak: number }>();
+  #watcher: FSWatcher;
   #quiet?: NodeJS.Timeout;
-  #closed = false;
+  #phase: 'finding' | 'watching' | 'closed' = 'finding';
 
   constructor(patterns: Pattern[], events: FileWatchEvents) {
+    this.#paths = new WatchedPaths(patterns);
     this.#events = events;
-    const paths = new WatchedPaths(patterns);
-    let found: Set<string> | undefined = new Set();
-    this.#watcher = watch(paths.starts, {
+    this.#watcher = this.#open();
+  }
+
+  close(): void {
+    this.#phase = 'closed';
+    clearTimeout(this.#quiet);
+    void this.#watcher.close();
+  }
+
+  #open(): FSWatcher {
+    const paths = this.#paths;
+    const folders = new Set<string>();
+    const watcher = watch(paths.starts, {
       // It would hold back a removal for 100 ms. The quiet time does that job.
       atomic: false,
       ignorePermissionErrors: true,
@@ -52,26 +65,29 @@ export class FileWatch {
         return stats.isDirectory() ? !paths.hasFolder(path) : !paths.hasFile(path);
       },
     });
-    this.#watcher.on('all', (event, path) => {
+    watcher.on('all', (event, path) => {
+      if (event === 'addDir') folders.add(path);
       if (event.endsWith('Dir') || !paths.hasFile(path)) return;
-      if (found) found.add(path);
+      if (this.#phase === 'finding') this.#known.set(path, { stamp: stamp(path), at: 0, streak: 0 });
       else this.#touch(path);
     });
-    this.#watcher.once('ready', () => {
-      events.ready(found?.size ?? 0);
-      found = undefined;
+    // If a build removes a folder and makes it again at once, chokidar goes on watching the old one.
+    watcher.on('raw', (event, name, details) => {
+      const { watchedPath = '' } = details as { watchedPath?: string };
+      if (event !== 'rename' || !folders.has(join(watchedPath, name ?? ''))) return;
+      void watcher.close();
+      this.#watcher = this.#open();
     });
-    this.#watcher.on('error', (error) => events.failed(messageOf(error)));
-  }
-
-  close(): void {
-    this.#closed = true;
-    clearTimeout(this.#quiet);
-    void this.#watcher.close();
+    watcher.once('ready', () => {
+      if (this.#phase !== 'finding') return [...this.#known.keys()].forEach((file) => this.#touch(file));
+      this.#phase = 'watching';
+      this.#events.ready(this.#known.size);
+    });
+    return watcher.on('error', (error) => this.#events.failed(messageOf(error)));
   }
 
   #touch(file: string): void {
-    if (this.#closed || this.#reported.get(file)?.stamp === stamp(file)) return;
+    if (this.#phase === 'closed' || this.#known.get(file)?.stamp === stamp(file)) return;
     this.#burst.add(file);
     clearTimeout(this.#quiet);
     this.#quiet = setTimeout(() => this.#report(), QUIET_MS);
@@ -82,9 +98,9 @@ export class FileWatch {
     const files = [...this.#burst];
     this.#burst.clear();
     const looping = files.filter((file) => {
-      const last = this.#reported.get(file);
+      const last = this.#known.get(file);
       const streak = last && at - last.at < LOOP_GAP_MS ? last.streak + 1 : 1;
-      this.#reported.set(file, { stamp: stamp(file), at, streak });
+      this.#known.set(file, { stamp: stamp(file), at, streak });
       return streak > LOOP_LENGTH;
     });
     this.#events.looping(looping);

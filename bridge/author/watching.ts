@@ -16,8 +16,6 @@ interface Watched {
   files?: FileWatch;
 }
 
-const shown = (files: string[]): string[] => files.slice(0, NAMED_FILES).map((file) => relative('', file));
-
 /** Restarts the owner's processes of a server when its files change. Guests keep theirs, and so their running calls. */
 export class Watching {
   readonly #bridge: Bridge;
@@ -61,6 +59,8 @@ export class Watching {
   #start(server: string, patterns: Pattern[]): Promise<void> {
     const watched: Watched = { patterns, state: { server } };
     this.#watched.set(server, watched);
+    const shown = (files: string[]): string[] =>
+      files.slice(0, NAMED_FILES).map((file) => relative(patterns[0]?.folder ?? '', file));
     const report = (problem: string | undefined): void => {
       if (problem === watched.state.problem) return;
       watched.state.problem = problem;
@@ -78,7 +78,7 @@ export class Watching {
             this.#tell();
             resolve();
           },
-          changed: (files) => this.#restart(server, files),
+          changed: (files) => this.#restart(server, shown(files)),
           looping(files) {
             const [file] = shown(files);
             report(
@@ -96,7 +96,7 @@ export class Watching {
 
   #restart(server: string, files: string[]): void {
     const { control, channels } = this.#bridge;
-    control.emit('watch.changed', { server, files: shown(files) }, ['owner']);
+    control.emit('watch.changed', { server, files }, ['owner']);
     channels.restart((key) => key.server === server && key.person.role === 'owner');
   }
 

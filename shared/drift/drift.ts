@@ -1,7 +1,7 @@
 import { KINDS } from '../catalog/catalog.ts';
 import { diffJson } from '../diff/diff.ts';
 import type { Path } from '../diff/path.ts';
-import { asArray, asObject, type Json, type JsonObject } from '../json/json.ts';
+import { asArray, asObject, asString, type Json, type JsonObject } from '../json/json.ts';
 import { differing, schemaDrift, type Drift } from './schema-drift.ts';
 import { PINNED_KINDS, type Snapshot } from './snapshot.ts';
 
@@ -12,7 +12,7 @@ const under = (path: Path, before: Json | undefined, after: Json | undefined): D
 
 function promptArgumentDrift(before: Json | undefined, after: Json | undefined, path: Path): Drift[] {
   const byName = (list: Json | undefined): JsonObject =>
-    Object.fromEntries(asArray(list).map((argument) => [String(asObject(argument).name), argument]));
+    Object.fromEntries(asArray(list).map((argument) => [asString(asObject(argument).name) ?? '', argument]));
   return differing(byName(before), byName(after)).map(([name, was, is]) => {
     const newlyRequired = asObject(is).required === true && asObject(was).required !== true;
     const what = is === undefined ? 'gone' : newlyRequired ? 'now required' : undefined;

@@ -44,6 +44,8 @@ const listed = (values: Json[]): string =>
     .join(', ') + (values.length > 5 ? '…' : '');
 const valuesOf = (schema: JsonObject): Json[] | undefined =>
   schema.const === undefined ? (Array.isArray(schema.enum) ? schema.enum : undefined) : [schema.const];
+const bound = (value: Value, none: number): number | bigint =>
+  typeof value === 'number' || typeof value === 'bigint' ? value : none;
 const branchesOf = (schema: JsonObject): Value => schema.anyOf ?? schema.oneOf;
 
 /** What `wide` allows under this keyword that `narrow` does not, in words, if anything. */
@@ -64,9 +66,9 @@ function lost(keyword: string, wide: JsonObject, narrow: JsonObject): string | u
     return valuesOf(wide) ? listed(gone) || undefined : 'other values';
   }
   if (LOWER_BOUNDS.test(keyword))
-    return Number(was ?? -Infinity) < Number(is) ? `less than ${keyword} ${String(is)}` : undefined;
+    return bound(was, -Infinity) < bound(is, -Infinity) ? `less than ${keyword} ${stringifyJson(is)}` : undefined;
   if (UPPER_BOUNDS.test(keyword))
-    return Number(was ?? Infinity) > Number(is) ? `more than ${keyword} ${String(is)}` : undefined;
+    return bound(was, Infinity) > bound(is, Infinity) ? `more than ${keyword} ${stringifyJson(is)}` : undefined;
   return OTHER_RULES.test(keyword) && is !== false ? `what fails this ${keyword}` : undefined;
 }
 

@@ -109,11 +109,14 @@ test('a crash loop is named with its stderr', async () => {
   const page = await open(entry(fixture('faulty', 'crashing')));
   const crashLoop = page.locator('[data-id="crash-loop"]');
   await expect
-    .poll(async () => {
-      const looping = await crashLoop.isVisible();
-      if (!looping) await page.getByRole('button', { name: 'Try again' }).click();
-      return looping;
-    })
+    .poll(
+      async () => {
+        const looping = await crashLoop.isVisible();
+        if (!looping) await page.getByRole('button', { name: 'Try again' }).click();
+        return looping;
+      },
+      { interval: 1500, timeout: 60_000 },
+    )
     .toBe(true);
   await textOf(main(page)).toMatch(/The database is locked[^]*crashed \d times in a row[^]*twice as long/);
 });

@@ -58,7 +58,7 @@ test('a pin keeps every digit, and any name', () => {
   const snapshot = (maximum) => ({ protocolVersion: null, tools: { constructor: { inputSchema: { maximum } } } });
   const pinned = readPins(writePins(new Map([['s', snapshot(9223372036854775801n)]])), 'pin').get('s');
   expect(driftBetween(pinned, snapshot(9223372036854775801n))).toEqual([]);
-  expect(driftBetween(pinned, snapshot(9223372036854775800n))).toHaveLength(1);
+  expect(driftBetween(pinned, snapshot(9223372036854775800n))).toMatchObject([{ breaking: expect.any(String) }]);
 });
 
 test('any schema can be compared with any other, and equals itself', () => {
