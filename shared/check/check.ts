@@ -129,7 +129,13 @@ export async function checkServer(subject: Subject): Promise<Checked> {
   } catch (error) {
     const failure = failureOf(error);
     const rest = (Object.keys(CHECKS) as CheckId[]).filter((id) => id !== 'handshake' && id !== 'pin');
-    const handshake = judged('handshake', [failureFinding(subject, failure, 'Mend that, and check again.')]);
+    const handshake = judged('handshake', [
+      failureFinding(
+        subject,
+        failure,
+        'Nothing else can be checked until it starts and answers. `gangway list` shows whether it does.',
+      ),
+    ]);
     const checks = [handshake, ...rest.map((id) => skipped(id, 'no connection'))];
     return { report: { name, protocolVersion: null, error: failure.code, checks } };
   }

@@ -12,7 +12,15 @@ import {
   notExecutable,
   withheldVariable,
 } from './starting.ts';
-import { neverFlushed, noNewline, printsToStdout, slowReply, speaksHttp, versionMismatch } from './talking.ts';
+import {
+  malformedHandshake,
+  neverFlushed,
+  noNewline,
+  printsToStdout,
+  slowReply,
+  speaksHttp,
+  versionMismatch,
+} from './talking.ts';
 
 /** These explain the same symptoms in different ways, so the surest comes first and is the only one given. */
 const CAUSES: Rule[] = [
@@ -25,6 +33,7 @@ const CAUSES: Rule[] = [
   withheldVariable,
   codeMissing,
   endedAtOnce,
+  malformedHandshake,
   versionMismatch,
   noNewline,
   speaksHttp,

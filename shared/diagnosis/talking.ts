@@ -119,3 +119,13 @@ export const versionMismatch: Rule = ({ failure, config }) => {
     fixes: forced ? [edit('Negotiate the version', 'remove "handshake"', { handshake: undefined })] : [],
   };
 };
+
+export const malformedHandshake: Rule = ({ failure }) => {
+  if (failure?.code !== 'handshake' || !failure.message.includes('Invalid result for initialize')) return undefined;
+  return {
+    id: 'malformed-handshake',
+    cause: 'Its answer to initialize lacks something that every host needs.',
+    advice: 'The result must have "protocolVersion", "capabilities", and a "serverInfo" with "name" and "version".',
+    fixes: [],
+  };
+};

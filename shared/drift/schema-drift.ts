@@ -46,7 +46,8 @@ const valuesOf = (schema: JsonObject): Json[] | undefined =>
   schema.const === undefined ? (Array.isArray(schema.enum) ? schema.enum : undefined) : [schema.const];
 const bound = (value: Value, none: number): number | bigint =>
   typeof value === 'number' || typeof value === 'bigint' ? value : none;
-const branchesOf = (schema: JsonObject): Value => schema.anyOf ?? schema.oneOf;
+const branchesOf = ({ anyOf, oneOf }: JsonObject): Json[] | undefined =>
+  [anyOf, oneOf].find((list) => Array.isArray(list));
 
 /** What `wide` allows under this keyword that `narrow` does not, in words, if anything. */
 function lost(keyword: string, wide: JsonObject, narrow: JsonObject): string | undefined {
@@ -79,9 +80,7 @@ const verdict = (side: Side, what: string | undefined): string | undefined =>
 function unionVerdict(before: JsonObject, after: JsonObject, side: Side): string | undefined {
   const variants = (schema: JsonObject): Json[] => {
     const { anyOf, oneOf, ...common } = schema;
-    return branchesOf(schema)
-      ? asArray(anyOf ?? oneOf).map((branch) => ({ ...common, ...asObject(branch) }))
-      : [schema];
+    return branchesOf(schema)?.map((branch) => ({ ...common, ...asObject(branch) })) ?? [schema];
   };
   const [old, now] = [variants(before), variants(after)];
   const fits = (a: Json, b: Json): boolean => !schemaDrift(a, b, [], side).some(({ breaking }) => breaking);

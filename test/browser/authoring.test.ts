@@ -84,7 +84,7 @@ test('drift is shown with what breaks, outlasts a reload, and ends when accepted
 });
 
 test('a list change shows as drift', async () => {
-  const { page } = await openGangway(['--', ...fixture('awkward')]);
+  const { page } = await openGangway(['--', ...fixture('awkward', 'plain')]);
   await runTool(page, 'grow');
   await textOf(page.locator('body')).toContain('has 1 change, none breaking');
 });

@@ -1,6 +1,7 @@
+import type { Handshake } from '../../../shared/wire/servers.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
 import { lazy, type Feature } from '../../state/features.ts';
-import { hosted } from '../../state/host.svelte.ts';
+import { host, hosted } from '../../state/host.svelte.ts';
 import { dialog } from './dialog.svelte.ts';
 
 const isOwner = (): boolean => bridge.isOwner;
@@ -27,4 +28,16 @@ export const feature: Feature = {
           ]),
         ]
       : [],
+  start() {
+    // The restart that follows an edit can reach the worker before the new config does, and shake hands the old way.
+    let before = new Map<string, Handshake>();
+    bridge.on('servers', (servers) => {
+      const edited = servers.filter(
+        ({ name, handshake, disabled }) => !disabled && (before.get(name) ?? handshake) !== handshake,
+      );
+      before = new Map(servers.map(({ name, handshake }) => [name, handshake]));
+      for (const { name } of edited)
+        if (!hosted.taken && hosted.state(name).phase.is !== 'idle') void host.restart(name);
+    });
+  },
 };
