@@ -52,6 +52,8 @@ export interface LinkHost {
   flowing(): Promise<void>;
   /** The link can go on no longer. */
   lost(error: GangwayError): void;
+  /** A stream that had been open in this session was refused when it was opened again. */
+  streamRefused?(failure: HttpFailure): void;
 }
 
 interface Delivery {
@@ -74,6 +76,8 @@ export class Link {
   #isClosed = false;
   /** The last try to open a stream found the server down. */
   #isStreamDown = false;
+  /** The session in which a GET last opened a stream. Some servers refuse every GET, and that says nothing of it. */
+  #streamedIn?: string;
 
   constructor(type: 'http' | 'sse', host: LinkHost) {
     this.#host = host;
@@ -174,14 +178,18 @@ export class Link {
       const response = await this.#host.exchange(request, delivery?.message);
       const headers = headersOf(response);
       const status = response.statusCode ?? 0;
+      const session = request.method === 'GET' ? request.headers['mcp-session-id'] : undefined;
       if (request.method === 'GET') this.#isStreamDown = status >= 500;
       if (!isOk(response)) {
         const failure = new HttpFailure(request, response, (await readText(response, MIB)) ?? '');
         if (delivery) delivery.failure = failure;
+        if (session && session === this.#streamedIn && session === this.#transport.sessionId)
+          this.#host.streamRefused?.(failure);
         // 405 is the one refusal of a stream after which the SDK does not ask again.
         return new Response(null, { status: status >= 400 && status < 500 ? 405 : status, headers });
       }
       if (delivery) delivery.failure = undefined;
+      this.#streamedIn = session ?? this.#streamedIn;
       if (/^text\/event-stream/i.test(headers['content-type'] ?? '')) {
         return new Response(this.#tap(response, request, posted?.message), { headers });
       }

@@ -27,6 +27,14 @@ const isForgotten = (error: unknown): boolean =>
 
 const isJsonRpcError = (text: string): boolean => typeof partOf(text, 'error').code === 'number';
 
+/** A server that forgot a session has most likely restarted. These notifications make the client read again. */
+function staleAfter({ method, params: { uri } }: Outgoing, reply: string): JsonObject[] {
+  if (method === 'resources/subscribe') return [{ method: 'notifications/resources/updated', params: { uri } }];
+  const offered = asObject(partOf(reply, 'result').capabilities);
+  const lists = ['tools', 'prompts', 'resources'].filter((list) => list in offered);
+  return lists.map((list) => ({ method: `notifications/${list}/list_changed` }));
+}
+
 /** Carries what a client would write to a stdio server over HTTP, so that each request gets exactly one reply. */
 export class Session {
   readonly #host: SessionHost;
@@ -42,6 +50,7 @@ export class Session {
   /** Requests and notifications wait for this, so that none overtakes the handshake. */
   #turn: Promise<unknown> = Promise.resolve();
   #renewals = 0;
+  #isRenewing = false;
   #ownIds = 0;
   #isModern = false;
   #hasAnswered = false;
@@ -72,7 +81,11 @@ export class Session {
 
   #newLink(type: 'http' | 'sse'): Link {
     const receive = (text: string): void => (this.#replies.get(repliedId(text) ?? '') ?? this.#host.receive)(text);
-    return new Link(type, { ...this.#host, receive });
+    // A client that only listens makes no request that would show the session to be gone.
+    const streamRefused = (failure: HttpFailure): void => {
+      if (isForgotten(failure) && !this.#isRenewing) this.#turn = this.#renew();
+    };
+    return new Link(type, { ...this.#host, receive, streamRefused });
   }
 
   async #notify(message: Outgoing): Promise<void> {
@@ -231,15 +244,20 @@ export class Session {
 
   async #renew(): Promise<void> {
     this.#renewals++;
+    this.#isRenewing = true;
     this.#host.note({ topic: 'http', text: 'The server has forgotten the session, so a new one is opened.' });
     const signal = AbortSignal.any([this.#closing.signal]);
+    const stale: JsonObject[] = [];
     try {
       for (const message of [...this.#setup.values()]) {
-        await (message.id === undefined ? this.#post({ message, signal }) : this.#askAside(message.text, signal));
+        if (message.id === undefined) await this.#post({ message, signal });
+        else stale.push(...staleAfter(message, await this.#askAside(message.text, signal)));
       }
+      for (const notification of stale) this.#host.receive(stringifyJson({ jsonrpc: '2.0', ...notification }));
     } catch (error) {
       this.#lose(error);
     }
+    this.#isRenewing = false;
   }
 
   /** Learns the schemas anew, for a client that calls a tool which it has not listed or which has changed. */

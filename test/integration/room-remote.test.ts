@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { startExample } from '../examples/clients.ts';
+import { json, legacy, listen, reply } from '../fixtures/http-server.ts';
 import { OPEN, answerAll, openRoom } from '../support/open-room.ts';
 import { MODERN } from '../support/room.js';
 
@@ -24,4 +25,16 @@ test.each(['each', 'shared'])('a guest uses a remote server (%s), and never lear
   await expect.poll(() => guest.messages.at(-1).error ?? guest.status.ending).toBeDefined();
   const told = JSON.stringify([guest.frames, control.events]);
   for (const hidden of ['127.0.0.1', 'token-of-the-owner', '"topic":"http"']) expect(told).not.toContain(hidden);
+});
+
+test('a password in the URL is masked in the form in which the server got it', async () => {
+  const { url } = await listen(
+    ({ message, headers }, response) =>
+      message?.method === 'tools/call' && json(response, reply(message.id, { got: headers.authorization })),
+    legacy(),
+  );
+  const room = await openRoom({ mcpServers: { r: { url: url.replace('//', '//owner:password@') } }, ...OPEN });
+  const guest = await room.guest('r');
+  await guest.initialize();
+  expect((await guest.call('hello')).result).toEqual({ got: 'Basic [secret]' });
 });

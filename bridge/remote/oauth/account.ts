@@ -33,6 +33,9 @@ export class Account extends EventEmitter {
     super();
     this.setMaxListeners(0);
     this.endpoint = endpointOf(launch);
+    // The Basic form of a password in the URL is in no config, so it is known only here.
+    const credential = this.endpoint.headers.authorization?.split(' ').at(-1);
+    if (credential) this.#secrets.add(credential);
     this.#config = launch.oauth ?? {};
     this.#file = openStore(this.endpoint.url, this.#config.clientId, dir);
     this.#load();

@@ -92,7 +92,36 @@ describe('Streamable HTTP of 2025', () => {
     for (const method of ['initialize', 'notifications/initialized', 'resources/subscribe']) {
       expect(server.posts(method)).toHaveLength(2);
     }
-    expect(client.lines).toHaveLength(5);
+    expect(client.lines.map((line) => JSON.parse(line)).filter(({ method }) => method)).toMatchObject([
+      { method: 'notifications/tools/list_changed' },
+      { method: 'notifications/resources/updated', params: { uri: 'note://a' } },
+    ]);
+    expect(client.lines).toHaveLength(7);
+  });
+
+  test('a client that only listens gets a new session when the standing stream finds the old one gone', async () => {
+    const sessions = new Set<string>();
+    const streams: ServerResponse[] = [];
+    const { server, client } = await connected(
+      ({ method, headers }, response) =>
+        method === 'GET' && sessions.has(String(headers['mcp-session-id'])) && streams.push(stream(response)),
+      legacy(sessions),
+    );
+    await client.request('resources/subscribe', { uri: 'note://a' });
+    await expect.poll(() => streams).toHaveLength(1);
+    sessions.clear();
+    streams[0].end();
+    await expect.poll(() => client.lines.at(-1)).toContain('resources/updated');
+    await expect.poll(() => streams).toHaveLength(2);
+    expect(server.posts('initialize')).toHaveLength(2);
+  });
+
+  test('a server that answers 404 to every GET keeps its session', async () => {
+    const { server, client } = await connected(({ method }, response) => method === 'GET' && json(response, {}, 404));
+    await expect.poll(() => server.seen.some(({ method }) => method === 'GET')).toBe(true);
+    await client.call('a');
+    await client.call('b');
+    expect(server.posts('initialize')).toHaveLength(1);
   });
 
   test('a broken stream is resumed from its last event, however often it breaks', async () => {
