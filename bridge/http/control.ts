@@ -11,10 +11,13 @@ import {
   type Result,
 } from '../../shared/wire/control.ts';
 import type { Person, Role } from '../../shared/wire/room.ts';
+import { TOO_MANY_VALUES, survey } from '../access/survey.ts';
 
 /** One open page. */
 export interface Peer {
   person: Person;
+  /** It only shows the room, on a wall. */
+  projecting?: boolean;
   /** Aborted when its socket closes. */
   signal: AbortSignal;
   emit<E extends keyof Events>(event: E, data: Events[E]): void;
@@ -36,6 +39,10 @@ export class Control {
 
   has(role: Role): boolean {
     return this.peers.some(({ person }) => person.role === role);
+  }
+
+  get ownerCanAnswer(): boolean {
+    return this.peers.some(({ person, projecting }) => person.role === 'owner' && !projecting);
   }
 
   handle<M extends Method>(method: M, roles: readonly Role[], handle: Handler<M>): void {
@@ -82,7 +89,13 @@ export class Control {
   async #answer(frame: Buffer, peer: Peer): Promise<ControlDown> {
     let id = 0;
     try {
-      const request = asObject(JSON.parse(frame.toString()));
+      const text = frame.toString();
+      if (peer.person.role !== 'owner' && !survey(text)) {
+        // The page writes the id first.
+        id = Number(/^\{"id":(\d+)/.exec(text)?.[1]);
+        throw new GangwayError('too-large', TOO_MANY_VALUES);
+      }
+      const request = asObject(JSON.parse(text));
       id = Number(request.id);
       const handler = this.handlers.get(String(request.method));
       if (!handler?.roles.includes(peer.person.role)) throw new GangwayError('forbidden', 'Your role may not do this.');

@@ -9,7 +9,7 @@ export class Allowance {
   /** Past these their sockets are read more slowly. */
   readonly frames = new Rate(500, 2000);
   readonly bytes = new Rate(4 * MIB, 16 * MIB);
-  /** Past this their calls are refused, until the bridge has had time for others. */
+  /** Past this their calls are refused and their servers wait, until the bridge has had time for others. */
   readonly received = new Rate(16 * MIB, 64 * MIB);
   readonly starts = new Rate(1, 30);
   /** Refusals that are written down, so that a flood cannot push everything else out of the audit log. */

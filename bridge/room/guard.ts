@@ -2,7 +2,7 @@
 
 import { asObject, asString, type JsonObject } from '../../shared/json/json.ts';
 import { sourceAt } from '../../shared/json/source-text.ts';
-import { LIMITS, MIB } from '../../shared/limits.ts';
+import { KIB, LIMITS, MIB } from '../../shared/limits.ts';
 import { ruleName, type Verdict } from '../../shared/permissions/policy.ts';
 import type { Ending, Status } from '../../shared/wire/channel.ts';
 import type { AuditEntry, Person, Subject } from '../../shared/wire/room.ts';
@@ -51,8 +51,15 @@ interface Open {
 
 /** One value takes about as long to parse as this much of a string. */
 const BYTES_A_VALUE = 100;
+/** And one of a server's lines about as long as this much. */
+const BYTES_A_LINE = 512;
+/** After a batch of this size, others have a turn. */
+const TURN_BYTES = 32 * KIB;
 const MAX_OPEN = 256;
-const MAX_TASKS = 10_000;
+/** Of each kind of id that is remembered. */
+const MAX_IDS = 10_000;
+/** A result without these is a plain success, and need not be read. */
+const NOTABLE = /"(?:isError"\s*:\s*true|input_required"|taskId")/;
 
 /** What the owner and the audit log are shown of a request. */
 function argumentsOf({ text }: Request): string {
@@ -73,6 +80,12 @@ export class Guard implements Source {
   /** The server's own requests that the guest may answer, and the tasks that the guest started. */
   readonly #asked = new Set<unknown>();
   readonly #tasks = new Set<unknown>();
+  /** A server may still answer what was cancelled. That reply must not pass for a later request's, such as a list's. */
+  readonly #cancelled = new Set<string>();
+  /** Set while the server waits for the guest's allowance. */
+  #resting?: NodeJS.Timeout;
+  #paused = false;
+  #stderr = '';
   #openBytes = 0;
   #ending?: Ending;
   #ended = false;
@@ -86,17 +99,11 @@ export class Guard implements Source {
     });
     this.#inner = open({
       status: (status) => this.#changed(status),
-      lines: (batch) => {
-        post.allowance.received.spend(batch.length);
-        const shown = serverLines(batch).flatMap((line) => this.#fromServer(line) ?? []);
-        if (shown.length > 0) this.#outbox.send(post.mask(shown.join('\n')));
-      },
-      stderr: (text) => void (post.example && events.stderr(post.mask(text))),
-      note: ({ topic, text, requestId }) => {
-        // The owner's text may hold an address to sign in at.
-        if (topic === 'waiting' || topic === 'resumed')
-          events.note({ topic, text: 'Waiting for the owner.', requestId });
-        else if (topic === 'unfinished-line' && post.example) events.note({ topic, text: post.mask(text) });
+      lines: (batch) => this.#fromServerBatch(batch),
+      stderr: (text) => void (post.example && this.#log(text)),
+      note: (note) => {
+        const shown = note.topic === 'unfinished-line' ? post.example : note.topic !== 'http';
+        if (shown) events.note({ topic: note.topic, text: post.mask(note.text), requestId: note.requestId });
       },
       drain: events.drain,
       buffered: (bytes) => this.#outbox.count('unfinished', bytes),
@@ -120,12 +127,14 @@ export class Guard implements Source {
   }
 
   pause(): void {
+    this.#paused = true;
     this.#outbox.pause();
     this.#inner.pause();
   }
 
   resume(): void {
-    if (this.#outbox.resume()) this.#inner.resume();
+    this.#paused = !this.#outbox.resume();
+    if (!this.#paused && !this.#resting) this.#inner.resume();
   }
 
   stop(graceMs?: number): Promise<void> {
@@ -164,7 +173,8 @@ export class Guard implements Source {
     if (denied) return new Refusal('denied', `The owner does not let guests use ${ruleName(denied)}.`);
     if (!tasks.every((task) => this.#tasks.has(task))) return new Refusal('denied', 'That is not a task of yours.');
     if (subjects.length > 0 && this.#post.paused()) return PAUSED;
-    if (this.#open.has(String(id))) return new Refusal('malformed', 'A request with this id has no reply yet.');
+    if (this.#open.has(String(id)) || this.#cancelled.has(String(id)))
+      return new Refusal('malformed', 'A request with this id has no reply yet.');
     if (this.#open.size < MAX_OPEN) return undefined;
     return new Refusal('too-fast', `${MAX_OPEN} of your requests have no reply yet. Wait for some, or cancel them.`);
   }
@@ -210,10 +220,11 @@ export class Guard implements Source {
     if (!keys || strayKey(params, keys, method)) return true;
     if (method !== 'notifications/cancelled') return this.#post.allowance.others.take() > 0 || this.#forward(text);
     const open = this.#find(params.requestId);
-    // A list stays open, or its reply could pass unfiltered as that of a later request with the same id.
-    if (!open || listingOf(open.request.method)) return true;
+    if (!open || this.#cancelled.size >= MAX_IDS) return true;
     this.#close(open, 'cancelled');
-    return open.holding !== undefined || this.#forward(text);
+    if (open.holding) return true;
+    this.#cancelled.add(String(open.request.id));
+    return this.#forward(text);
   }
 
   #find(id: unknown): Open | undefined {
@@ -245,24 +256,50 @@ export class Guard implements Source {
     this.#post.audit({ person: this.#post.person, ...what, allowedBy, outcome, detail, ms });
   }
 
+  /** Whole lines only, since a secret that lies across two chunks could not be masked. */
+  #log(chunk: string): void {
+    const text = this.#stderr + chunk;
+    const end = text.lastIndexOf('\n') + 1;
+    this.#stderr = text.slice(end);
+    if (end > 0) this.#events.stderr(this.#post.mask(text.slice(0, end)));
+  }
+
+  #fromServerBatch(batch: Buffer): void {
+    const text = batch.toString('utf8', 0, batch.length - 1);
+    const lines = serverLines(text);
+    const shown = this.#post.mask(lines.flatMap((line) => this.#fromServer(line) ?? []).join('\n'));
+    // Most batches pass unchanged, and a large one is then not copied.
+    if (shown) this.#outbox.send(shown === text ? batch : shown);
+
+    const wait = this.#post.allowance.received.spend(batch.length + lines.length * BYTES_A_LINE);
+    if (wait === 0 && batch.length < TURN_BYTES) return;
+    this.#inner.pause();
+    clearTimeout(this.#resting);
+    this.#resting = setTimeout(() => {
+      this.#resting = undefined;
+      if (!this.#paused) this.#inner.resume();
+    }, wait);
+  }
+
   /** The line as the guest may see it, if at all. */
   #fromServer(line: ServerLine): string | undefined {
     const { text, fields, id, method } = line;
     if (fields.size === 0) return this.#post.example ? text : undefined;
     if (method === undefined) return this.#own.take(line) ? undefined : this.#reply(line);
     if (method === 'roots/list') return void this.#forward(rpcLine({ id, result: { roots: this.#post.roots } }));
-    if (id !== undefined && this.#asked.size < MAX_TASKS) this.#asked.add(id);
+    if (id !== undefined && this.#asked.size < MAX_IDS) this.#asked.add(id);
     if (method === 'notifications/tools/list_changed') this.#definitions.forget();
     if (method !== 'notifications/resources/updated') return text;
     return this.#shown('resource', asString(asObject(valueOf(fields.get('params'))).uri) ?? '') ? text : undefined;
   }
 
   #reply({ text, fields, id }: ServerLine): string | undefined {
+    if (isRequestId(id)) this.#cancelled.delete(String(id));
     const open = this.#find(id);
     if (!open || open.holding) return id === null && !fields.has('result') ? text : undefined;
     const source = fields.get('result');
     const listing = listingOf(open.request.method);
-    const result = fieldsOf(open.subject && source);
+    const result = fieldsOf(open.subject && source && NOTABLE.test(source) ? source : undefined);
     this.#close(open, source === undefined || result.get('isError') === 'true' ? 'error' : 'ok');
     if (listing?.kind === 'tool') this.#definitions.forget();
     if (listing) return filterList(text, listing, (name) => this.#shown(listing.kind, name));
@@ -270,7 +307,7 @@ export class Guard implements Source {
     const type = valueOf(result.get('resultType'));
     if (type === 'input_required' && open.allowedBy === 'owner') this.#retries.expect(open.request.text, result);
     const task = (type === 'task' && result.get('taskId')) || fieldsOf(result.get('task')).get('taskId');
-    if (task && this.#tasks.size < MAX_TASKS) this.#tasks.add(valueOf(task));
+    if (task && this.#tasks.size < MAX_IDS) this.#tasks.add(valueOf(task));
     return text;
   }
 

@@ -2,7 +2,8 @@
 
 import { isObject, type JsonObject } from '../../shared/json/json.ts';
 import { oneLine } from '../../shared/json/source-text.ts';
-import { KIB, LIMITS } from '../../shared/limits.ts';
+import { KIB } from '../../shared/limits.ts';
+import { TOO_MANY_VALUES, survey } from '../access/survey.ts';
 import { Refusal, type RequestId } from './refusal.ts';
 import { fieldsOf, valueOf } from './server-line.ts';
 
@@ -29,21 +30,6 @@ export function strayKey(value: JsonObject, known: readonly string[], where: str
     : malformed(`${where} has the unknown key ${JSON.stringify(stray.slice(0, 80))}`);
 }
 
-/** Counts, before any parsing, the members of all objects, repeats included, and roughly all values. */
-function survey(text: string): { members: number; values: number } {
-  const counts = { members: 0, values: 0 };
-  let quoted = false;
-  for (let at = 0; at < text.length; at++) {
-    const char = text[at];
-    if (char === '\\') at++;
-    else if (char === '"') quoted = !quoted;
-    else if (quoted) continue;
-    else if (char === ':') counts.members++;
-    else if (char === ',' || char === '[' || char === '{') counts.values++;
-  }
-  return counts;
-}
-
 /** The count of members after parsing, which keeps one of each repeated key. NaN if it is nested too deeply. */
 function parsedMembers(value: unknown, depth: number): number {
   if (typeof value !== 'object' || value === null) return 0;
@@ -60,14 +46,9 @@ const escapeSeparators = (text: string): string =>
 
 /** `charge` is told how many values there are to parse, since that is what takes time. */
 export function parseGuestMessage(line: string, charge?: (values: number) => void): GuestMessage | Refusal {
-  const { members, values } = survey(line);
-  if (values > LIMITS.guestMessageValues) {
-    return new Refusal(
-      'too-large',
-      `A guest's message may hold ${LIMITS.guestMessageValues} values at most. Send less at a time.`,
-    );
-  }
-  charge?.(values);
+  const counts = survey(line);
+  if (!counts) return new Refusal('too-large', TOO_MANY_VALUES);
+  charge?.(counts.values);
   let message: unknown;
   try {
     message = JSON.parse(line);
@@ -77,7 +58,7 @@ export function parseGuestMessage(line: string, charge?: (values: number) => voi
   if (!isObject(message)) return malformed('it must be one JSON-RPC object, and not a batch');
   const kept = parsedMembers(message, 1);
   if (Number.isNaN(kept)) return malformed(`it is nested more than ${MAX_DEPTH} deep`);
-  if (kept !== members) return malformed('an object in it repeats a key');
+  if (kept !== counts.members) return malformed('an object in it repeats a key');
   if (message.jsonrpc !== '2.0') return malformed('"jsonrpc" must be "2.0"');
 
   const { id, method, params = {}, result, error } = message;

@@ -127,8 +127,11 @@ export class Hosting {
   #makeRoom(): void {
     const spare = [...this.#warm].findLast(({ seat }) => seat.running);
     if (spare) return void this.cool((warm) => warm === spare);
-    void this.#bridge.channels.close(
-      ({ person, detachedAt = Infinity }) => person.role !== 'owner' && Date.now() - detachedAt > AWAY_MS,
-    );
+    const { channels, registry } = this.#bridge;
+    void channels.close(({ person, server, detachedAt = Infinity }) => {
+      const config = registry.get(server)?.config;
+      const holdsSeat = person.role !== 'owner' && config?.url === undefined && config?.process !== 'shared';
+      return holdsSeat && Date.now() - detachedAt > AWAY_MS;
+    });
   }
 }

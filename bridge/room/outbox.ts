@@ -22,9 +22,10 @@ export class Outbox {
     this.#account = budget.open(() => this.#fail(spent));
   }
 
-  send(lines: string): void {
+  /** Text is given without its last line break, and a buffer with it. */
+  send(lines: string | Buffer): void {
     if (this.#closed) return;
-    const batch = Buffer.from(`${lines}\n`);
+    const batch = typeof lines === 'string' ? Buffer.from(`${lines}\n`) : lines;
     if (!this.#paused) return this.#pass(batch);
     if (this.#bytes.waiting > LIMITS.guestLineBytes) return this.#fail('This connection left too many replies unread.');
     this.#waiting.push(batch);

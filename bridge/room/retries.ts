@@ -3,11 +3,12 @@ import { fieldsOf, sourceIn, valueOf, type Fields } from './server-line.ts';
 
 const KEPT = 256;
 
-/** The same for a call and its retry: all that the owner was shown, and the state that the server handed out. */
+const CHANGING = ['_meta', 'inputResponses', 'requestState'];
+
+/** The same for a call and its retry: all that it asks for, and the state that the server handed out. */
 function identity(request: string, requestState: string | undefined): string {
-  const params = fieldsOf(sourceIn(request, 'params'));
-  const shown = [sourceIn(request, 'method'), ...['name', 'uri', 'arguments'].map((key) => params.get(key))];
-  return digest([...shown.map((source) => source ?? null), valueOf(requestState) ?? null]);
+  const params = [...fieldsOf(sourceIn(request, 'params'))].filter(([key]) => !CHANGING.includes(key));
+  return digest([sourceIn(request, 'method') ?? null, Object.fromEntries(params), valueOf(requestState) ?? null]);
 }
 
 /**

@@ -35,9 +35,8 @@ export interface ServerLine {
 }
 
 /** A line with no `fields` is no JSON-RPC message: most likely a log. */
-export function serverLines(batch: Buffer): ServerLine[] {
+export function serverLines(batch: string): ServerLine[] {
   return batch
-    .toString()
     .split('\n')
     .filter((text) => text.trim())
     .map((text) => {

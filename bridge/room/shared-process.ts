@@ -71,7 +71,7 @@ export class SharedProcess {
     this.#phase = 'waiting';
     this.#source = this.#open({
       status: (status) => this.#changed(status),
-      lines: (batch) => serverLines(batch).forEach((line) => this.#fromServer(line)),
+      lines: (batch) => serverLines(batch.toString()).forEach((line) => this.#fromServer(line)),
       stderr() {},
       note: (note) => {
         const call = this.#calls.get(note.requestId);
@@ -139,7 +139,7 @@ export class SharedProcess {
     if (typeof era === 'string') return member.early.push(text) < 64 || text.length < 1024;
     if (id === undefined) {
       const cancelled = param('requestId');
-      return this.#cancel((call) => call.member === member && call.id === cancelled);
+      return this.#cancel((call) => call.member === member && String(call.id) === String(cancelled));
     }
 
     let reply = localReply(era, id, method, text);

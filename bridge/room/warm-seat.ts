@@ -36,7 +36,7 @@ export class WarmSeat {
       },
       // If the probe's reply comes after the guest, the guard drops it, as it does any that the guest did not ask for.
       lines: (batch) =>
-        this.#events ? this.#events.lines(batch) : serverLines(batch).forEach((line) => own.take(line)),
+        this.#events ? this.#events.lines(batch) : serverLines(batch.toString()).forEach((line) => own.take(line)),
       stderr: (text) => this.#events?.stderr(text),
       note: (note) => this.#events?.note(note),
       drain: () => this.#events?.drain(),

@@ -1,19 +1,24 @@
 // A room fills within 2 s, and everyone calls once a second. Each guest does what a page does, on real sockets.
+// Then one guest misbehaves, in one way after another, while another keeps calling.
 //
 //   node test/bench/room.js [GUESTS]
 
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { Worker } from 'node:worker_threads';
 import { cleanUp, entry, official } from '../support/gangway.js';
 import { MODERN, server, venue } from '../support/room.js';
 import { execute } from './processes.js';
 import { Samples, atMost, printTable } from './table.js';
+import { WAYS } from './unruly-guest.js';
 
 const JOINING_MS = 2000;
 /** How long the calls go on after the last guest has a first result. */
 const STEADY_MS = 3000;
 const PATIENCE_MS = 120_000;
+const UNRULY_MS = 6000;
 
 const percentile = (values, p) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * p) - 1];
 
@@ -22,6 +27,8 @@ function processes() {
   const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' }).trim().split('\n');
   return rows.map((row) => row.trim().split(/\s+/)).filter(([, , state]) => !state.startsWith('Z'));
 }
+
+const memoryOf = async ({ child }) => (await execute('ps', ['-o', 'rss=', '-p', child.pid])).stdout / 1024;
 
 async function enter(bridge) {
   const { token, message } = await bridge.join({ invitation: bridge.guestToken });
@@ -66,7 +73,7 @@ async function measure(guests, config, flags) {
         await echo(early, 'early', n);
         latencies.push(performance.now() - sent);
       }),
-      every(500, async () => sizes.push((await execute('ps', ['-o', 'rss=', '-p', bridge.child.pid])).stdout / 1024)),
+      every(500, async () => sizes.push(await memoryOf(bridge))),
       ...Array.from({ length: guests }, (_, index) => attend(index)),
     ].map((each) => each.catch((error) => errors.push(error.message)));
     await Promise.race([Promise.all(work), sleep(PATIENCE_MS + STEADY_MS, undefined, { ref: false })]);
@@ -90,6 +97,42 @@ async function measure(guests, config, flags) {
   }
 }
 
+async function besideUnruly(way) {
+  // With a secret, so that there is something to mask.
+  const s = { ...server('workload'), env: { API_KEY: 'the-key-of-the-owner' } };
+  try {
+    const bridge = await venue({ mcpServers: { s }, permissions: { guests: { allow: ['*'] } } }).start();
+    const guest = await enter(bridge);
+    const { token } = await bridge.join({ invitation: bridge.guestToken });
+    const workerData = { base: bridge.base, token, way, forMs: UNRULY_MS };
+    await once(new Worker(new URL('unruly-guest.js', import.meta.url), { workerData }), 'message');
+    const [latencies, sizes] = [[], []];
+    const endsAt = performance.now() + UNRULY_MS;
+    const sampling = (async () => {
+      for (; performance.now() < endsAt; await sleep(250)) sizes.push(await memoryOf(bridge));
+    })();
+    for (; performance.now() < endsAt; await sleep(60)) {
+      const sent = performance.now();
+      await guest.text('echo', { message: 'still here' });
+      latencies.push(performance.now() - sent);
+    }
+    await sampling;
+    return { [way]: Math.max(...latencies), [`${way}/memory`]: Math.max(...sizes) };
+  } finally {
+    await cleanUp();
+  }
+}
+
+export async function runUnruly(runs = 1) {
+  const samples = new Samples();
+  for (let n = 0; n < runs; n++) for (const way of Object.keys(WAYS)) samples.add('Gangway', await besideUnruly(way));
+  const rows = Object.keys(WAYS).flatMap((way) => [
+    { id: way, work: `Slowest call beside one who ${way}`, unit: 'ms', target: atMost(50, 'ms') },
+    { id: `${way}/memory`, work: '… peak memory of the bridge', unit: 'MiB' },
+  ]);
+  printTable('One guest who floods, stalls or sends past a limit', ['Gangway'], rows, samples);
+}
+
 const rowsFor = (seconds) => [
   { id: 'all', work: 'All have a result', unit: 's', target: atMost(seconds, 's') },
   { id: 'p99', work: 'p99 of a guest who is already in', unit: 'ms', target: atMost(50, 'ms') },
@@ -111,6 +154,7 @@ export async function run({ guests = 200, runs = 1 } = {}) {
     for (let n = 0; n < runs; n++) samples.add('Gangway', await measure(guests, config, flags));
     printTable(`${guests} guests on ${title}`, ['Gangway'], rowsFor(seconds), samples);
   }
+  await runUnruly(runs);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await run({ guests: Number(process.argv[2] ?? 200) });

@@ -68,13 +68,15 @@ describe('what is denied', () => {
     expect(await page.value('seen')).not.toContain(erase);
   });
 
-  test('stays out of a list whose id is used again', async () => {
+  test.each([
+    ['tools/list', {}, 'ping'],
+    ['tools/call', { name: 'hang' }, 'tools/list'],
+  ])('stays out of a list, when the id of a cancelled %s is used again', async (method, params, next) => {
     const guest = await (await openRoom(DENYING)).guest();
-    guest.send('{"jsonrpc":"2.0","id":"x","method":"tools/list"}');
+    void guest.request(method, params, 'x');
     guest.notify('notifications/cancelled', { requestId: 'x' });
-    guest.send('{"jsonrpc":"2.0","id":"x","method":"ping"}');
+    expect(await reasonOf(guest.request(next, {}, 'x'))).toBe('malformed');
     await guest.value('pid');
-    expect(guest.lines.join()).toContain('"echo"');
     expect(guest.lines.join()).not.toContain('erase');
   });
 });

@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import { Budget } from '../../../bridge/access/budget.ts';
+import { Allowance } from '../../../bridge/room/allowance.ts';
+import { Guard } from '../../../bridge/room/guard.ts';
+import { Retries } from '../../../bridge/room/retries.ts';
+import { MIB } from '../../../shared/limits.ts';
+import { createMask } from '../../../shared/secrets/mask.ts';
+
+const SECRET = 'key-of-the-owner';
+
+/** A guard whose server is played by the test. */
+function guarded(example = false) {
+  const seen = { lines: '', stderr: '', notes: [] as any[], audit: [] as any[], paused: false };
+  const post: any = {
+    allowance: new Allowance(),
+    example,
+    roots: [],
+    budget: new Budget(Infinity),
+    verdict: () => 'allow',
+    paused: () => false,
+    mask: createMask([SECRET]),
+    audit: (event) => seen.audit.push(event),
+  };
+  let server;
+  const open = (events) => {
+    server = events;
+    const [pause, resume] = [true, false].map((paused) => () => void (seen.paused = paused));
+    return { write: () => true, pause, resume, async stop() {} };
+  };
+  const guard = new Guard(post, open, {
+    lines: (batch) => (seen.lines += batch),
+    stderr: (text) => (seen.stderr += text),
+    note: (note) => seen.notes.push(note),
+    status() {},
+    drain() {},
+  });
+  return { guard, server, seen, post };
+}
+
+test('a secret on an example’s stderr is masked wherever the chunks part it', () => {
+  const line = `it is ${SECRET}.\n`;
+  for (let at = 0; at < line.length; at++) {
+    const { server, seen } = guarded(true);
+    server.stderr(line.slice(0, at));
+    server.stderr(line.slice(at));
+    expect(seen.stderr).toBe('it is [secret].\n');
+  }
+});
+
+test('a guest is told what a request waits for, and no other note', () => {
+  const { server, seen } = guarded();
+  for (const topic of ['http', 'unfinished-line', 'waiting']) server.note({ topic, text: `For ${SECRET}`, detail: 1 });
+  expect(seen.notes).toEqual([{ topic: 'waiting', text: 'For [secret]' }]);
+});
+
+test('a server that writes more than the guest’s allowance waits, whatever the reader asks', async () => {
+  const { guard, server, seen, post } = guarded();
+  const log = Buffer.from('{"jsonrpc":"2.0","method":"notifications/message"}\n');
+  server.lines(log);
+  expect(seen.paused).toBe(false);
+  post.allowance.received.spend(66 * MIB);
+  server.lines(log);
+  guard.resume();
+  expect(seen.paused).toBe(true);
+  await expect.poll(() => seen.paused).toBe(false);
+});
+
+test('consent to a call covers its own retry, and none that asks for anything else', () => {
+  const call = (params) => JSON.stringify({ method: 'project/executeTool', params: { name: 't', ...params } });
+  const retries = new Retries();
+  retries.expect(call({ parameters: { path: 'a' } }), new Map());
+  expect(retries.take(call({ parameters: { path: 'b' } }))).toBe(false);
+  expect(retries.take(call({ parameters: { path: 'a' }, inputResponses: {}, _meta: {} }))).toBe(true);
+});
