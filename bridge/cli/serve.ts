@@ -16,6 +16,7 @@ import { Channels } from '../relay/channels.ts';
 import { serveRoom } from '../room/requests.ts';
 import { Room } from '../room/room.ts';
 import { beforeExit, runUntilSignal } from './exit.ts';
+import { openBrowser } from './open-browser.ts';
 import { guestLink, openRoom, printInvitation, serverMaker, warmSeats, type ShareOptions } from './sharing.ts';
 import { serveFeatures } from './serve-features.ts';
 import { DIST, loadServers, type SourceOptions } from './sources.ts';
@@ -27,19 +28,12 @@ export interface ServeOptions extends SourceOptions, ShareOptions {
   json?: boolean;
 }
 
-async function openBrowser(url: string): Promise<void> {
-  try {
-    (await (await import('open')).default(url)).on('error', () => {});
-  } catch {
-    console.error('No browser could be opened. Open the link yourself.');
-  }
-}
-
 /** Puts the bridge together, and serves until a signal comes. */
 export async function serve(options: ServeOptions): Promise<void> {
   const { share, seats, publicUrl } = options;
   if (seats && !share) throw new GangwayError('usage', '--seats starts processes for guests, so it needs --share.');
   const { registry, launcher } = loadServers(options);
+  for (const note of registry.notes) console.error(printable(note));
   const owner = new OwnerCredentials();
   const gate = new Gate((token, outside): Person | undefined => owner.identify(token) ?? room.identify(token, outside));
   const router = new Router(gate, publicUrl && new URL(publicUrl).pathname);
@@ -59,6 +53,8 @@ export async function serve(options: ServeOptions): Promise<void> {
   const bridge: Bridge = { registry, launcher, channels: new Channels(), control: new Control(), router, gate, url };
   const room = new Room(bridge, new Doors(site, gate), owner.token);
   beforeExit(() => room.save());
+  // After the servers have stopped, since that ends the calls that were still running.
+  process.on('exit', () => room.audit.save());
   addCoreRoutes(bridge, owner, (name, person) => room.source(name, person));
   serveRoom(bridge, room);
   // Before anything is awaited, or a guest who dials during a restart would be told that their token is wrong.

@@ -2,17 +2,18 @@ import { GangwayError } from '../../shared/errors.ts';
 import { SUBPROTOCOL } from '../../shared/wire/control.ts';
 import type { Person, Role } from '../../shared/wire/room.ts';
 import type { ServerSummary } from '../../shared/wire/servers.ts';
-import type { OwnerCredentials } from '../access/credentials.ts';
+import { OWNER, type OwnerCredentials } from '../access/credentials.ts';
 import { EVERYONE } from '../access/gate.ts';
 import type { ServerRegistry } from '../config/registry.ts';
 import { servePlain } from '../relay/plain-socket.ts';
 import type { OpenSource } from '../relay/source.ts';
+import { scratchFolder } from '../stdio/scratch.ts';
 import type { Bridge } from './bridge.ts';
 import { readJson, type Upgrade } from './router.ts';
 
 /** Roots are paths on the owner's machine, and the bridge answers for guests when a server asks. */
 export function serversFor(registry: ServerRegistry, role: Role): ServerSummary[] {
-  if (role === 'owner') return registry.summaries(true);
+  if (role === 'owner') return registry.summaries(true, { id: OWNER.id, dir: () => scratchFolder(OWNER.id) });
   return role === 'guest' ? registry.summaries(false).map((server) => ({ ...server, roots: [] })) : [];
 }
 

@@ -73,7 +73,7 @@ export class Remotes {
     // `sign-in` fails the request. `refused` also ends a connection that is opening, which gives a script its exit code.
     if (isGuest)
       throw new GangwayError('sign-in', 'This server needs a sign-in, which only the owner can do. Ask them.');
-    if (bridge && !bridge.control.peers.some(({ person }) => person.role === 'owner')) {
+    if (bridge && !bridge.control.ownerCanAnswer) {
       throw new GangwayError('sign-in', `${name} needs a sign-in. Open Gangway’s page to sign in, and connect again.`);
     }
     if (!bridge && !process.stderr.isTTY) {

@@ -1,23 +1,22 @@
+import { messageOf } from '../../shared/errors.ts';
 import { ruleName } from '../../shared/permissions/policy.ts';
 import type { AuditEntry } from '../../shared/wire/room.ts';
+import { AuditFile } from './audit-file.ts';
+import { coalesce } from './coalesce.ts';
+import { toCsv, type Cell } from './csv.ts';
 
 export type AuditEvent = Omit<AuditEntry, 'n' | 'at'>;
 
 /** About 20 MiB at most. An export says how many older ones were dropped. */
 const KEPT_ENTRIES = 50_000;
 const KEPT_LENGTH = 200;
+const SAVE_EVERY_MS = 1000;
 
 /** A slice would keep the whole of a long text in memory, so this copies. */
 const clip = (text: string): string =>
   Buffer.from(text.length > KEPT_LENGTH ? `${text.slice(0, KEPT_LENGTH)}…` : text).toString();
 
-/** A spreadsheet would run a cell that starts as a formula does. */
-function cell(value: string | number = ''): string {
-  if (typeof value === 'number') return String(value);
-  return `"${(/^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(value) ? `'${value}` : value).replaceAll('"', '""')}"`;
-}
-
-const COLUMNS: Record<string, (entry: AuditEntry) => string | number | undefined> = {
+const COLUMNS: Record<string, (entry: AuditEntry) => Cell> = {
   n: ({ n }) => n,
   time: ({ at }) => new Date(at).toISOString(),
   person: ({ person }) => person.id,
@@ -32,14 +31,41 @@ const COLUMNS: Record<string, (entry: AuditEntry) => string | number | undefined
   ms: ({ ms }) => ms,
 };
 
-/** Who did what, since the bridge started. */
+/** Who did what in the room that was last opened. */
 export class AuditLog {
-  readonly #entries: AuditEntry[] = [];
   readonly #mask: (text: string) => string;
+  readonly #saveSoon = coalesce(SAVE_EVERY_MS, () => this.save());
+  #entries: AuditEntry[] = [];
+  #file?: AuditFile;
+  #unsaved = 0;
+  #failing = false;
   count = 0;
 
   constructor(mask: (text: string) => string) {
     this.#mask = mask;
+  }
+
+  /** Goes on with the log that is stored in this folder. */
+  open(folder: string): void {
+    this.save();
+    const file = new AuditFile(folder, KEPT_ENTRIES);
+    this.#entries = file.read().slice(-KEPT_ENTRIES);
+    this.#file = file;
+    this.count = this.#unsaved = 0;
+    // Two bridges on one config may each have given out a number.
+    for (const entry of this.#entries) entry.n = this.count = Math.max(entry.n, this.count + 1);
+  }
+
+  /** If it fails the room carries on, and the next entry leads to another try. */
+  save(): void {
+    try {
+      if (this.#unsaved > 0) this.#file?.append(this.#entries.slice(-this.#unsaved));
+      this.#unsaved = 0;
+      this.#failing = false;
+    } catch (error) {
+      if (!this.#failing) console.error(messageOf(error));
+      this.#failing = true;
+    }
   }
 
   add({ person, action, subject, arguments: text, allowedBy, outcome, detail, ms }: AuditEvent): void {
@@ -57,6 +83,8 @@ export class AuditLog {
       ms,
     });
     if (this.#entries.length > KEPT_ENTRIES * 1.02) this.#entries.splice(0, this.#entries.length - KEPT_ENTRIES);
+    this.#unsaved++;
+    this.#saveSoon();
   }
 
   latest(before: number = Infinity, limit: number = 200): AuditEntry[] {
@@ -67,8 +95,7 @@ export class AuditLog {
   export(format: 'csv' | 'json'): string {
     const entries = this.#entries;
     if (format === 'json') return `${JSON.stringify({ version: 1, dropped: this.count - entries.length, entries })}\n`;
-    const rows = entries.map((entry) => Object.values(COLUMNS).map((read) => cell(read(entry))));
-    // Without the byte order mark, Excel misreads names that are not ASCII.
-    return `\ufeff${[Object.keys(COLUMNS), ...rows].map((row) => `${row.join(',')}\r\n`).join('')}`;
+    const rows = entries.map((entry) => Object.values(COLUMNS).map((read) => read(entry)));
+    return toCsv(Object.keys(COLUMNS), rows);
   }
 }

@@ -51,7 +51,7 @@ export class Gathering {
     this.settings = settings;
     this.roster = new Roster(people);
     this.grants = new Grants(grants, () => venue.changed('grants'));
-    const ownerPresent = (): boolean => venue.bridge.control.has('owner');
+    const ownerPresent = (): boolean => venue.bridge.control.ownerCanAnswer;
     this.approvals = new Approvals(this.grants, ownerPresent, () => venue.changed('held'));
   }
 

@@ -112,6 +112,12 @@ export function serveRoom({ registry, control, router }: Bridge, room: Room): vo
     return did('reset', person ?? 'everyone');
   });
 
+  control.handle('room.project', owner, ({ on }, peer) => {
+    peer.projecting = on === true;
+    room.ownerMayHaveLeft();
+    return null;
+  });
+
   control.handle('room.publish', owner, (call) => {
     room.stage.publish(call);
     return null;

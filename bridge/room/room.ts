@@ -5,6 +5,7 @@ import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { createMask } from '../../shared/secrets/mask.ts';
 import { CLOSE } from '../../shared/wire/channel.ts';
 import type { Person, RoomEvents, RoomState } from '../../shared/wire/room.ts';
+import { EVERYONE } from '../access/gate.ts';
 import type { Bridge } from '../http/bridge.ts';
 import type { Peer } from '../http/control.ts';
 import type { Doors } from '../http/doors.ts';
@@ -39,7 +40,7 @@ export class Room {
     this.#posts = new Posts(registry, this.hosting, bridge.channels.guestBudget);
     this.stage = new Stage(
       (text) => this.#mask(text),
-      (calls) => control.emit('room.presented', calls, ['guest', 'viewer']),
+      (calls) => control.emit('room.presented', calls, EVERYONE),
     );
     registry.onChange((changed) => {
       void this.hosting.stop(changed);
@@ -85,6 +86,7 @@ export class Room {
     if (!this.#gathering) {
       const stored = this.#store.open(reopen);
       this.#store.save(stored);
+      this.audit.open(this.#store.logOf(stored));
       this.#gathering = new Gathering(stored, this.#venue());
     }
     await this.#doors.open(() => this.#tellState());
@@ -181,16 +183,18 @@ export class Room {
   }
 
   greet(peer: Peer): void {
-    const { control } = this.#bridge;
-    if (peer.person.role !== 'owner') {
-      this.#tellGuest(peer);
-      return peer.emit('room.presented', this.stage.recent());
+    if (peer.person.role === 'owner') {
+      peer.emit('room.state', this.state());
+      peer.emit('room.people', this.#people());
+      peer.emit('room.held', this.#gathering?.approvals.list() ?? []);
+      peer.signal.addEventListener('abort', () => this.ownerMayHaveLeft());
     }
-    peer.emit('room.state', this.state());
-    peer.emit('room.people', this.#people());
-    peer.emit('room.held', this.#gathering?.approvals.list() ?? []);
-    const check = (): unknown => control.has('owner') || this.#gathering?.approvals.ownerLeft();
-    peer.signal.addEventListener('abort', () => setTimeout(check, RELOAD_MS).unref());
+    this.#tellGuest(peer);
+    peer.emit('room.presented', this.stage.recent());
+  }
+
+  ownerMayHaveLeft(): void {
+    setTimeout(() => this.#bridge.control.ownerCanAnswer || this.#gathering?.approvals.ownerLeft(), RELOAD_MS).unref();
   }
 
   #tellGuest({ person, emit }: Peer): void {

@@ -1,10 +1,13 @@
-// What outlasts the bridge, for each config: invitations, people and grants.
+// What outlasts the bridge, for each config: invitations, people, grants and the audit log.
 
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { StoredGrant } from '../../shared/permissions/grants.ts';
 import type { GuestRole, Person } from '../../shared/wire/room.ts';
 import { newToken } from '../access/credentials.ts';
 import { newCode } from '../access/short-code.ts';
-import { StateFile } from '../config/state-file.ts';
+import { StateFile, stateDir } from '../config/state-file.ts';
 
 export interface StoredPerson extends Person {
   /** Of their token, which is itself never stored. */
@@ -18,6 +21,8 @@ export interface Invitations {
 }
 
 export interface StoredRoom extends Invitations {
+  /** Names the folder of its audit log. */
+  id: string;
   usedAt: number;
   locked: boolean;
   paused: boolean;
@@ -37,10 +42,12 @@ const isToday = (at: number): boolean => new Date(at).toDateString() === new Dat
 export class RoomStore {
   /** `previous` is the room that a new one displaced, so that forgetting to reopen it does not lose it. */
   readonly #file: StateFile<{ room: StoredRoom; previous?: StoredRoom }>;
+  readonly #logs: string;
   #previous?: StoredRoom;
 
   constructor(configKey: string) {
     this.#file = new StateFile(`rooms/${configKey}.json`, 1);
+    this.#logs = join(stateDir(), 'audit', configKey);
   }
 
   /** The latest room that anyone is in, if sharing would not open it anyway. */
@@ -56,7 +63,16 @@ export class RoomStore {
     this.#previous = reopen ? undefined : earlier;
     if (reopen && earlier) return earlier;
     if (room && isToday(room.usedAt)) return room;
-    return { ...newInvitations(), usedAt: Date.now(), locked: false, paused: false, joined: 0, people: [], grants: [] };
+    const empty = { locked: false, paused: false, joined: 0, people: [], grants: [] };
+    return { id: randomUUID(), usedAt: Date.now(), ...newInvitations(), ...empty };
+  }
+
+  /** The folder of the open room's audit log. The logs of rooms that can no longer be reopened are deleted. */
+  logOf({ id }: StoredRoom): string {
+    for (const other of existsSync(this.#logs) ? readdirSync(this.#logs) : []) {
+      if (other !== id && other !== this.#previous?.id) rmSync(join(this.#logs, other), { recursive: true });
+    }
+    return join(this.#logs, id);
   }
 
   save(room: StoredRoom): void {

@@ -143,6 +143,8 @@ export interface RoomRequests {
   'room.warm'(params: { seats: number; server?: string }): null;
   /** Stops the processes and empties the scratch folder of one person, or of all. */
   'room.reset'(params: { person?: string }): null;
+  /** Says that this socket's page is the projector, on which nobody can answer a request or sign in. */
+  'room.project'(params: { on: boolean }): null;
   /** Dropped unless presenting. Refused past `LIMITS.presentedBytes`: cut a long result first. */
   'room.publish'(params: PresentedCall): null;
   /** The latest entries, newest first: `limit` (200) of those numbered below `before`. */
@@ -161,7 +163,7 @@ export interface RoomEvents {
   'room.held': HeldRequest[];
   /** To a guest or viewer. When the role changes, the list of servers does too. */
   'room.you': { person: Person; paused: boolean; presenting: boolean; preview: boolean };
-  /** To guests and viewers, only while presenting, masked, oldest first. One who comes late gets the recent ones. */
+  /** To everyone, only while presenting, masked, oldest first. One who comes late gets the recent ones. */
   'room.presented': PresentedCall[];
 }
 

@@ -1,6 +1,16 @@
 import { expect, test } from 'vitest';
 import { cards, field, openPage, outcome, PHONE, runTool, seriousFindings, textOf, tree } from '../support/page.ts';
-import { button, goTo, inShare, joinByLink, openShare, presented, SECRET, shareRoom } from '../support/room-page.ts';
+import {
+  button,
+  goTo,
+  inShare,
+  joinByLink,
+  openShare,
+  people,
+  presented,
+  SECRET,
+  shareRoom,
+} from '../support/room-page.ts';
 
 const names = (page) => expect.poll(() => presented(page).evaluateAll((all) => all.map((card) => card.ariaLabel)));
 
@@ -103,4 +113,9 @@ test('a viewer who is given the guests’ link becomes a guest, and the projecto
   await runTool(owner, 'count');
   await names(projector).toEqual(['count']);
   expect(await projector.getByRole('img', { name: /QR code/ }).count()).toBe(0);
+  await goTo(owner, '#/room');
+  await expect.poll(() => people(owner).count()).toBe(2);
+
+  await owner.close();
+  await textOf(await runTool(page, 'count')).toContain('the owner has no page open');
 });

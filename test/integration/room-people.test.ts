@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { OPEN, WITNESS, answerAll, openRoom } from '../support/open-room.ts';
+import { OPEN, WITNESS, answerAll, held, openRoom, reasonOf } from '../support/open-room.ts';
 import { isAlive } from '../support/gangway.js';
 import { server } from '../support/room.js';
 
@@ -83,10 +83,13 @@ describe('the owner', () => {
 
     const fresh = await room.place.start();
     await expect(fresh.control(ada.token)).rejects.toMatchObject({ status: 401 });
+    const freshLog = await (await fresh.control(fresh.token)).ask('room.audit');
     await fresh.stop();
     expect(fresh.output.stderr).toContain('--reopen');
+    expect(freshLog).toEqual([]);
     const reopened = await room.place.start(['--reopen']);
     expect((await reopened.control(ada.token)).last.session.person).toEqual(ada.person);
+    expect(await (await reopened.control(reopened.token)).ask('room.audit')).toMatchObject([{ person: ada.person }]);
   });
 
   test('closes a running room and shares it again', async () => {
@@ -128,12 +131,48 @@ describe('the owner', () => {
     await owner.ask('room.publish', { id: 'a', json: JSON.stringify(['key-of-the-owner', room.token]) });
     const calls = [{ id: 'a', json: '["[secret]","[secret]"]' }];
     await expect.poll(() => shown(early)).toEqual(calls);
+    await expect.poll(() => shown(owner)).toEqual(calls);
     expect(shown(await room.control((await room.enter()).token))).toEqual(calls);
     await expect(owner.ask('room.publish', { id: 'b', json: 'x'.repeat(200_000) })).rejects.toMatchObject({
       code: 'too-large',
     });
     await owner.ask('room.set', { presenting: false });
     expect(shown(await room.control((await room.enter()).token))).toEqual([]);
+  });
+
+  test('cannot answer from the projector, so nothing waits for it', async () => {
+    const room = await openRoom(WITNESS);
+    const [page, projector, guest] = [await room.owner(), await room.owner(), await room.guest()];
+    await projector.ask('room.project', { on: true });
+    const waiting = guest.call('echo');
+    await held(page, 1);
+    page.socket.close();
+    expect([await reasonOf(waiting), await reasonOf(guest.call('echo'))]).toEqual(['owner-away', 'owner-away']);
+    await held(projector, 0);
+    await projector.ask('room.project', { on: false });
+    void guest.call('echo');
+    await answerAll(projector, 1, 'no');
+  });
+
+  test('finds the audit log after a restart, with the call that was cut short and with no secret', async () => {
+    const KEY = 'key-of-the-owner';
+    const room = await openRoom({ mcpServers: { w: { ...server('witness'), env: { KEY } } }, ...OPEN });
+    const guest = await room.guest();
+    void guest.call('hang');
+    // The secret lies across the point at which the log cuts the arguments.
+    await guest.call('echo', { a: `${'x'.repeat(184)}${KEY}` });
+    await room.stop();
+    const again = await room.place.start();
+    await again.join({ invitation: again.guestToken });
+    const owner = await again.control(again.token);
+    expect(await owner.ask('room.audit')).toMatchObject([
+      { n: 4, action: 'joined' },
+      { n: 3, subject: { name: 'hang' }, outcome: 'error' },
+      { n: 2, subject: { name: 'echo' }, arguments: expect.stringContaining('x[secret]') },
+      { n: 1, action: 'joined' },
+    ]);
+    for (const format of ['csv', 'json'])
+      expect(await owner.ask('room.exportAudit', { format })).not.toContain('key-of');
   });
 
   test('reads and exports who called what, and a name stays text in a spreadsheet', async () => {

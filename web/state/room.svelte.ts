@@ -23,11 +23,8 @@ class Room {
   /** Set for the owner, while the room is shared. */
   readonly open = $derived(this.state?.state === 'open' ? this.state : undefined);
   readonly presenting = $derived((this.open ?? this.you)?.presenting ?? false);
-  /** How many are here, not counting the owner's own preview and projector. */
-  readonly online = $derived.by(() => {
-    const projector = recall('projector')?.split(' ')[0];
-    return this.people.filter(({ id, online, via }) => online && via !== 'preview' && id !== projector).length;
-  });
+  /** How many are here, not counting the owner's own preview. */
+  readonly online = $derived(this.people.filter(({ online, via }) => online && via !== 'preview').length);
   /** The address that the owner gives out. */
   readonly address: Address | undefined = $derived(
     this.open?.addresses.find(({ url }) => url === this.#chosenUrl) ?? this.open?.addresses[0],
@@ -48,14 +45,12 @@ class Room {
     bridge.on('room.held', (held) => (this.held = held));
     // A new socket is sent the recent ones again, and they may be another presentation's.
     bridge.on('session', () => (this.presented = []));
-    bridge.on('room.presented', (calls) => this.addPresented(calls));
+    bridge.on('room.presented', (calls) => {
+      const byId = new Map([...this.presented, ...calls].map((call) => [call.id, call]));
+      this.presented = [...byId.values()].slice(-KEPT_PRESENTED);
+    });
     // The projector is another tab.
     addEventListener('storage', ({ key }) => key === storageKey('address') && (this.#chosenUrl = recall('address')));
-  }
-
-  addPresented(calls: PresentedCall[]): void {
-    const byId = new Map([...this.presented, ...calls].map((call) => [call.id, call]));
-    this.presented = [...byId.values()].slice(-KEPT_PRESENTED);
   }
 
   chooseAddress(url: string): void {

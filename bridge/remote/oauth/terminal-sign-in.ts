@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { GangwayError } from '../../../shared/errors.ts';
 import { REDIRECT_PATH, SIGN_IN_STEPS } from '../../../shared/wire/remote.ts';
+import { openBrowser } from '../../cli/open-browser.ts';
 import type { Account } from './account.ts';
 import { sendLanding } from './landing.ts';
 
@@ -50,10 +51,9 @@ export async function signInFromTerminal(
   }
 }
 
-function openBrowser(url: string): void {
+function showApproval(url: string): void {
   console.error(`Approve the sign-in in your browser. If none opens, go to:\n${url}`);
-  // The address is printed for the case that this fails.
-  import('open').then(async ({ default: open }) => (await open(url)).on('error', () => {})).catch(() => {});
+  void openBrowser(url);
 }
 
 const running = new Map<Account, Promise<void>>();
@@ -61,7 +61,7 @@ const running = new Map<Account, Promise<void>>();
 /** Requests that are refused at the same time share one sign-in. */
 export function signInOnce(account: Account, signal: AbortSignal): Promise<void> {
   const signIn =
-    running.get(account) ?? signInFromTerminal(account, signal, openBrowser).finally(() => running.delete(account));
+    running.get(account) ?? signInFromTerminal(account, signal, showApproval).finally(() => running.delete(account));
   running.set(account, signIn);
   return signIn;
 }

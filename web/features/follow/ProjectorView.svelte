@@ -7,14 +7,18 @@
   import { room } from '../../state/room.svelte.ts';
   import { attempt } from '../../state/toasts.svelte.ts';
   import PresentedCalls from './PresentedCalls.svelte';
-  import { watchAsViewer } from './watch-as-viewer.ts';
 
   let inviting = $state(true);
   const invites = $derived(inviting && room.open?.locked === false);
   const showsCalls = $derived(!invites || room.presented.length > 0);
-  const watches = $derived(!!room.open?.presenting && !!room.seats && bridge.status === 'online');
 
-  $effect(() => (watches ? watchAsViewer() : undefined));
+  $effect(() => {
+    if (!bridge.isOwner || bridge.status !== 'online') return;
+    // It fails only with the socket, and the next socket is told again.
+    const project = (on: boolean): unknown => bridge.request('room.project', { on }).catch(() => {});
+    project(true);
+    return () => project(false);
+  });
 
   const switchFullScreen = (): unknown =>
     attempt(document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());

@@ -36,7 +36,7 @@
 </script>
 
 <div class="row">
-  <p class="muted grow">The log is kept in memory: export it before you stop Gangway.</p>
+  <p class="muted grow">The log is stored with the room. A new room starts a new one.</p>
   {#each ['csv', 'json'] as const as format (format)}
     <button class="button" onclick={() => attempt(save(format))}><Download />Export {format.toUpperCase()}</button>
   {/each}
