@@ -42,7 +42,7 @@ export function serveChat({ control, registry }: Bridge, options: ChatServeOptio
     return { choices: [], maxSteps: 0 };
   }
 
-  function tell(whom: (person: Person) => boolean = () => true): void {
+  function tell(whom: (person: Person) => boolean = ({ role }) => role !== 'viewer'): void {
     for (const peer of control.peers) if (whom(peer.person)) peer.emit('chat.setup', setupOf(peer.person));
   }
 
@@ -90,7 +90,10 @@ export function serveChat({ control, registry }: Bridge, options: ChatServeOptio
     });
   }
 
-  control.onOpen((peer) => peer.emit('chat.setup', setupOf(peer.person)));
+  control.onOpen((peer) => {
+    const setup = setupOf(peer.person);
+    if (setup.choices.length) peer.emit('chat.setup', setup);
+  });
 
   control.handle('chat.step', ['owner', 'guest'], async (params, peer) => {
     const { person } = peer;

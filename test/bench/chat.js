@@ -62,11 +62,12 @@ async function measure(browser) {
     messages += turn % 5 ? 2 : 3;
   }
   figures.growing = await longest();
-  if (mock.getLastRequest().body.messages?.length < MESSAGES) throw new Error('The conversation is not whole.');
 
   const reloadedAt = Date.now();
   await page.reload();
   figures.open = (await see('[data-ending]')) - reloadedAt;
+  const earlier = await page.evaluate(() => document.querySelector('[role=log] button').textContent);
+  if (!(Number(/\d+/.exec(earlier)) > MESSAGES - 10)) throw new Error(`The conversation is not whole: ${earlier}`);
   await say('talk');
   await page.evaluate(() =>
     [...document.querySelectorAll('button')].findLast(({ textContent }) => textContent === 'What was sent').click(),

@@ -32,7 +32,7 @@ test('a guest chats only while the owner allows it, and never chooses the model'
   const ada = await guest();
   await expect(step(ada, 'hi')).rejects.toMatchObject({ code: 'forbidden' });
   await expect(ada.ask('chat.guests', { on: true, each: 1e6, room: 1e6 })).rejects.toMatchObject({ code: 'forbidden' });
-  expect(ada.last['chat.setup'].choices).toEqual([]);
+  expect(ada.last['chat.setup']).toBeUndefined();
 
   await owner.ask('chat.guests', { on: true, each: 10_000, room: 50_000 });
   await expect(ada.ask('chat.choose', { provider: 'openai', model: 'dear' })).rejects.toMatchObject({
