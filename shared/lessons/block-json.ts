@@ -22,6 +22,7 @@ export interface BlockJson {
 
 function describeSyntax({ error, offset }: ParseError, text: string): string {
   if (/[“”‘’']/.test(text.charAt(offset))) return 'it needs straight double quotes (")';
+  if (text.charAt(offset) === '\u00a0') return 'it has a no-break space. Type an ordinary one';
   return printParseErrorCode(error)
     .replace(/(?<=.)[A-Z]/g, ' $&')
     .toLowerCase();

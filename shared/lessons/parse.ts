@@ -18,6 +18,9 @@ const markdown = new MarkdownIt({ html: false });
 /** Markdown would take the keys above its second `---` for a step's heading. */
 const FRONT_MATTER = /^---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t]*(?=\n|$)/;
 
+/** Some keyboards type a no-break space after `#`, and Markdown would then see no heading. */
+const HARD_SPACE = /^(#{1,6})\u00a0/gm;
+
 type Reader = (step: Step, body: string, line: number) => unknown;
 
 const READERS = new Map(
@@ -64,7 +67,10 @@ function imagesIn(tokens: Token[], firstLine: number): ParsedLesson['images'] {
 }
 
 export function parseLesson(source: string, file: string): ParsedLesson {
-  const text = source.replace(/\r\n?/g, '\n').replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, ''));
+  const text = source
+    .replace(/\r\n?/g, '\n')
+    .replace(HARD_SPACE, '$1 ')
+    .replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, ''));
   const lines = text.split('\n');
   const env: Env = {};
   const tokens = markdown.parse(text, env);

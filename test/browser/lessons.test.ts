@@ -133,6 +133,8 @@ test('alone: raw JSON-RPC, reads, prompts, a cancel, a call made elsewhere, and 
   await button(page, 'Run').click();
   await button(page, 'Cancel').click();
   await done(page);
+  await button(page, 'Repeat').click();
+  await button(page, 'Cancel').click();
 
   await open(page, 'wire/call-from-the-tree');
   await page.getByRole('main').getByRole('link', { name: 'hello_world' }).click();
@@ -164,4 +166,14 @@ test('what is done while the bridge is down is sent later, even from a page open
   await ada.goto(next.base);
   await textOf(ada.getByRole('main')).toContain('1 of 11 steps done');
   await textOf(row(await openBoard(next), '1.1 Look around')).toContain('1 of 1 done');
+});
+
+test('with no lesson named, the first screen offers the bundled course', async () => {
+  const { page } = await openGangway();
+  await follow(page, 'Open the course');
+  await follow(page, 'Start');
+  await textOf(heading(page)).toMatch(/^1\.1 /);
+  await page.reload();
+  await follow(page, 'Gangway');
+  await textOf(page.getByRole('region', { name: 'Lesson' })).toContain('Step 1.1');
 });

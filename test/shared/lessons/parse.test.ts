@@ -30,6 +30,7 @@ test.each([
   ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
   ['CR', (text) => text.replaceAll('\n', '\r')],
   ['no last newline', (text) => text.trimEnd()],
+  ['a no-break space after ##', (text) => text.replaceAll('## ', '##\u00a0')],
   ['tildes', (text) => text.replaceAll('```', '~~~')],
   ['capitals', (text) => text.replace('```call', '``` Call ')],
 ])('%s makes no difference', (_, change) => expect(parse(change(SAMPLE))).toEqual(parse(SAMPLE)));
@@ -59,6 +60,7 @@ test('integers keep their digits', () => {
 test.each([
   ['call', '{\n"server": "s"\n"tool": "t"}', 5, 'comma expected'],
   ['call', '{\n“server”: 1}', 4, 'straight double quotes'],
+  ['call', '{\n\u00a0"server": 1}', 4, 'no-break space'],
   ['call', '[]', 3, 'one JSON object'],
   ['call', '{"tool": "t"}', 3, '"server" is missing'],
   ['call', '{"server": "s"}', 3, 'names one "tool"'],

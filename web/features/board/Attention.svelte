@@ -1,4 +1,4 @@
-<!-- Raised hands and shared errors. Its height is fixed, so that the steps below do not move under the pointer. -->
+<!-- Raised hands, who is stuck, and shared errors. Its height is fixed, so that the steps below do not move under the pointer. -->
 <script lang="ts">
   import { printable } from '../../../shared/content/printable.ts';
   import { groupErrors } from '../../../shared/lessons/board.ts';
@@ -12,6 +12,7 @@
 
   let { open }: { open: (id: string) => unknown } = $props();
 
+  const stuck = $derived(board.seats.filter((seat) => seat.stuck && seat.progress.hand === undefined));
   const groups = $derived(groupErrors(board.seats));
 </script>
 
@@ -40,6 +41,11 @@
       <p class="muted">None.</p>
     {/each}
     {@render more(board.hands.length)}
+    {#if stuck.length}
+      <h2 class="eyebrow">Stuck</h2>
+      <People seats={stuck.slice(0, SHOWN)} {open} />
+      {@render more(stuck.length)}
+    {/if}
   </section>
   <section class="panel stack" aria-label="Errors">
     <h2 class="eyebrow">Errors that people have now</h2>
@@ -68,7 +74,7 @@
 
   section {
     gap: var(--space-2);
-    height: 11rem;
+    height: 13rem;
     overflow: auto;
   }
 

@@ -69,7 +69,7 @@
     {/each}
   </ol>
   <p class="muted small">
-    {feed.frames.length ? 'Your real traffic. Pick a message to have it explained.' : 'Nothing has been said yet.'}
+    {feed.frames.length ? 'Your real traffic. Pick a message to read it.' : 'Nothing has been said yet.'}
   </p>
 </aside>
 

@@ -7,7 +7,6 @@
   import CallCard from '../../parts/CallCard.svelte';
   import ServerStatus from '../../parts/ServerStatus.svelte';
   import { bridge } from '../../state/bridge.svelte.ts';
-  import { calls } from '../../state/calls.svelte.ts';
   import { hosted } from '../../state/host.svelte.ts';
   import { keyFor } from './enrolment.svelte.ts';
   import ExerciseForm from './ExerciseForm.svelte';
@@ -23,7 +22,7 @@
 
   const known = $derived(hosted.summary(task.server) !== undefined);
   const attempt = $derived(learner.attemptAt(step, task));
-  const call = $derived(attempt?.call === undefined ? undefined : calls.get(attempt.call));
+  const call = $derived(learner.callAt(step, task));
   const passed = $derived(hasPassed(learner.progress, step, task));
   const name = $derived(task.kind === 'rpc' ? 'JSON-RPC' : task.kind === 'resource' ? 'resources/read' : task.name);
   /** An edit of what the form starts with sets a draft aside. */

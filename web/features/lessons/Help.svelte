@@ -17,7 +17,7 @@
       return block.kind === 'tool' || block.kind === 'prompt' ? indented(block.solution) : block.solution;
     }),
   );
-  const moreHints = $derived(hints < step.hints.length);
+  const moreHints = $derived(!revealed && hints < step.hints.length);
   const hidden = $derived(!revealed && (solutions.length > 0 || step.solution !== undefined));
 </script>
 

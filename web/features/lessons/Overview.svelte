@@ -3,6 +3,7 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import type { Course } from '../../../shared/lessons/lesson.ts';
   import { isDone } from '../../../shared/lessons/progress.ts';
+  import NameButton from '../../parts/NameButton.svelte';
   import { bridge } from '../../state/bridge.svelte.ts';
   import { linkTo, taught } from '../../state/course.svelte.ts';
   import Confirm from '../../ui/Confirm.svelte';
@@ -25,11 +26,19 @@
     <h1>{course.title}</h1>
     <p class="muted">
       {taught.places.length - open.length} of {formatCount(taught.places.length, 'step')} done.
-      {#if !bridge.isOwner}The instructor can see your progress, answers and calls.{/if}
     </p>
   </div>
   {#if next}<a class="button primary" href={linkTo(next)}>{begun ? 'Continue' : 'Start'}</a>{/if}
 </header>
+{#if !bridge.isOwner}
+  <div class="notice row">
+    <p class="grow">
+      The instructor knows you as <strong>{bridge.session?.person.name}</strong>, and can see your progress, answers and
+      calls.
+    </p>
+    <NameButton />
+  </div>
+{/if}
 {#if !next}<p class="notice ok">You have finished every step.</p>{/if}
 
 {#each course.lessons as lesson (lesson.slug)}

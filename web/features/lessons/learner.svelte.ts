@@ -9,6 +9,7 @@ import { requestOf } from '../../../shared/lessons/requests.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { REPORT_LIMITS, type Offer } from '../../../shared/wire/lesson.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
+import { calls } from '../../state/calls.svelte.ts';
 import { taught } from '../../state/course.svelte.ts';
 import { hosted } from '../../state/host.svelte.ts';
 import { offered } from '../../state/offer.svelte.ts';
@@ -60,6 +61,13 @@ class Learner {
     return this.#attempts.get(attemptKey(step, task));
   }
 
+  /** The call to show under a task. One that runs may have been started by Repeat, or before a reload. */
+  callAt(step: Step, task: Exercise): Call | undefined {
+    const latest = this.attemptAt(step, task)?.call;
+    const isStray = (call: Call): boolean => call.state === 'running' && !this.#started.has(call.id);
+    return calls.all.find((call) => call.id === latest || (isStray(call) && isAttempt(task, call)));
+  }
+
   /** Makes a task's call with what is in its form. */
   attempt(step: Step, task: Exercise, input: string): void {
     try {
@@ -84,8 +92,9 @@ class Learner {
   #taskFor(call: Call): [Step, Exercise] | undefined {
     const step = this.place?.step;
     if (!step) return undefined;
-    const tried = exercisesOf(step).filter((task) => !hasPassed(this.progress, step, task) && isAttempt(task, call));
-    const task = tried.find((each) => shortfall(each, call) === undefined) ?? tried[0];
+    const tried = exercisesOf(step).filter((task) => isAttempt(task, call));
+    const open = tried.filter((task) => !hasPassed(this.progress, step, task));
+    const task = open.find((each) => shortfall(each, call) === undefined) ?? open[0] ?? tried[0];
     return task && [step, task];
   }
 
