@@ -68,7 +68,7 @@ test('saved calls of a newer version are not written over', async () => {
 test('chosen calls are exported masked, replay, and open where their server is not', async () => {
   const words = servers();
   const { page } = await openGangway(words);
-  for (const tool of ['pid', 'env', 'blob']) await outcome(await runTool(page, tool));
+  for (const tool of ['env', 'pid', 'blob']) await outcome(await runTool(page, tool));
   await button(page, 'Export calls').click();
   await page.getByRole('checkbox', { name: /pid/ }).uncheck();
   expect(await seriousFindings(page)).toEqual([]);

@@ -109,14 +109,15 @@ export class HistoryStore implements Store {
     return found;
   }
 
-  /** A recording's lines for the first of these calls: `count` of them, which is as many as fill about `length`. */
+  /** A recording's lines for the first `count` of these calls, oldest first. It stops at about `length`. */
   async lines(ids: string[], length: number): Promise<{ text: string; count: number }> {
-    const { store } = (await this.#database).transaction('calls');
+    const block = await (await this.#database).getAll('calls', this.#range(ids[0]), ids.length);
+    if (!block.length || block[0]?.id !== ids[0])
+      throw new Error('A chosen call has left the history meanwhile. Choose the calls again.');
     const lines: string[] = [];
-    for (const stored of await Promise.all(ids.map((id) => store.get([this.#scope, id])))) {
-      const call = stored?.replyLength && !stored.reply ? await this.get(stored.id) : stored;
-      if (!call) throw new Error('A chosen call has left the history meanwhile. Choose the calls again.');
-      const line = callLine(call);
+    for (const call of block) {
+      if (call.id !== ids[lines.length]) continue;
+      const line = callLine(await this.#withReply(call));
       lines.push(line);
       if ((length -= line.length) <= 0) break;
     }
@@ -125,11 +126,8 @@ export class HistoryStore implements Store {
 
   /** With its reply, however long. */
   async get(id: string): Promise<Call | undefined> {
-    const database = await this.#database;
-    const call = await database.get('calls', [this.#scope, id]);
-    return call?.replyLength && !call.reply
-      ? { ...call, reply: await database.get('replies', [this.#scope, id]) }
-      : call;
+    const call = await (await this.#database).get('calls', [this.#scope, id]);
+    return call && this.#withReply(call);
   }
 
   async clear(): Promise<void> {
@@ -140,6 +138,11 @@ export class HistoryStore implements Store {
       database.delete('replies', range),
       database.delete('totals', this.#scope),
     ]);
+  }
+
+  async #withReply(call: Call): Promise<Call> {
+    if (!call.replyLength || call.reply) return call;
+    return { ...call, reply: await (await this.#database).get('replies', [this.#scope, call.id]) };
   }
 
   /** Newest first. Read in blocks, since a cursor costs a round trip for each record. */

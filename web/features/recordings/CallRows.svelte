@@ -7,7 +7,7 @@
   import FixedRows from '../../ui/FixedRows.svelte';
   import { formatCount, formatTime } from '../../ui/format.ts';
 
-  /** A search should not run on each key, and an ended call is stored after a short delay. */
+  /** A search should not run on each key. */
   const SETTLE_MS = 150;
 
   interface Props {

@@ -1,12 +1,11 @@
 <script lang="ts">
   import { messageOf } from '../../../shared/errors.ts';
   import type { Outline } from '../../../shared/recording/outline.ts';
-  import { history } from '../../state/host.svelte.ts';
   import { href } from '../../state/route.svelte.ts';
   import Dialog from '../../ui/Dialog.svelte';
   import { formatCount } from '../../ui/format.ts';
   import CallRows from './CallRows.svelte';
-  import { exportCalls } from './export.ts';
+  import { exportCalls, findCalls } from './export.ts';
   import { exporting } from './exporting.svelte.ts';
 
   const closed = new AbortController();
@@ -50,7 +49,7 @@
     The file <a href={href('recording')} onclick={onclose}>opens in this page</a> with no server, and
     <code>gangway replay</code> runs it as a test. The servers’ secrets are masked. Read it before you share it.
   </p>
-  <CallRows find={(search) => history.outlines(search)} bind:found>
+  <CallRows find={findCalls} bind:found>
     {#snippet control({ id }, at)}
       <input type="checkbox" checked={!leftOut.has(id)} onclick={(event) => toggle(event, at)} />
     {/snippet}

@@ -1,10 +1,20 @@
-import { checkSize, EXTENSION, filePieces, joinLines } from '../../../shared/recording/format.ts';
+import { checkSize, EXTENSION, filePieces, isRecordable, joinLines } from '../../../shared/recording/format.ts';
+import type { Outline } from '../../../shared/recording/outline.ts';
 import { PIECE_LENGTH } from '../../../shared/wire/recording.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
+import { calls } from '../../state/calls.svelte.ts';
 import { history } from '../../state/host.svelte.ts';
 import { download } from '../../ui/transfer.ts';
 
 const CALLS_AT_ONCE = 500;
+
+/** A call is stored a moment after it ends, so this waits, up to 5 s, until the history has the newest. */
+export async function findCalls(search: string): Promise<Outline[]> {
+  const newest = calls.all.find(isRecordable)?.id ?? '';
+  const isStored = async (): Promise<boolean> => ((await history.query({ limit: 1 }))[0]?.id ?? '') >= newest;
+  for (let tries = 0; tries < 50 && !(await isStored()); tries++) await new Promise((done) => setTimeout(done, 100));
+  return history.outlines(search);
+}
 
 async function masked(text: string): Promise<string> {
   // What reached a guest was masked on its way.
@@ -19,17 +29,21 @@ async function masked(text: string): Promise<string> {
   }
 }
 
-/** Downloads these calls of the history, in this order. Nothing is saved unless all of it was masked. */
+/** Downloads these calls of the history, oldest first. Nothing is saved unless all of it was masked. */
 export async function exportCalls(ids: string[], signal: AbortSignal, progress: (done: number) => void): Promise<void> {
   const blocks: Blob[] = [];
-  const file = (): Blob => new Blob(filePieces(blocks));
+  let bytes = 0;
   for (let done = 0; done < ids.length; progress(done)) {
-    const { text, count } = await history.lines(ids.slice(done, done + CALLS_AT_ONCE), PIECE_LENGTH);
+    const { text, count } = await history.lines(ids.slice(done, done + CALLS_AT_ONCE), 8 * PIECE_LENGTH);
     if (signal.aborted) return;
-    blocks.push(new Blob([joinLines(await masked(text))]));
-    checkSize('What you chose', file().size);
+    const block = new Blob([joinLines(await masked(text))]);
+    blocks.push(block);
+    checkSize('What you chose', (bytes += block.size));
     done += count;
   }
   if (!signal.aborted)
-    download(`calls-${new Date().toISOString().slice(0, 16).replace(/[T:]/g, '-')}${EXTENSION}`, file());
+    download(
+      `calls-${new Date().toISOString().slice(0, 16).replace(/[T:]/g, '-')}${EXTENSION}`,
+      new Blob(filePieces(blocks)),
+    );
 }
