@@ -17,4 +17,6 @@ export async function serveAuthor(bridge: Bridge, options: { watch?: string[] })
   registry.onChange(() => void followConfigs());
   control.onOpen(({ person, emit }) => person.role === 'owner' && emit('watch.state', watching?.states ?? []));
   await followConfigs();
+  if (options.watch && !watching)
+    console.error('Warning: --watch has no server to restart. Name one with --config, or after --.');
 }

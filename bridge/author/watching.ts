@@ -57,7 +57,8 @@ export class Watching {
   }
 
   #start(server: string, patterns: Pattern[]): Promise<void> {
-    const watched: Watched = { patterns, state: { server } };
+    const globs = patterns.map(({ glob }) => glob);
+    const watched: Watched = { patterns, state: { server, globs } };
     this.#watched.set(server, watched);
     const shown = (files: string[]): string[] =>
       files.slice(0, NAMED_FILES).map((file) => relative(patterns[0]?.folder ?? '', file));
@@ -73,8 +74,7 @@ export class Watching {
         watched.files = new FileWatch(patterns, {
           ready: (files) => {
             watched.state.files = files;
-            if (!files)
-              report(`No file matches ${patterns.map(({ glob }) => glob).join(', ')} in ${patterns[0]?.folder} yet.`);
+            if (!files) report(`No file matches ${globs.join(', ')} in ${patterns[0]?.folder} yet.`);
             this.#tell();
             resolve();
           },

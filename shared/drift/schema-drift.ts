@@ -21,8 +21,10 @@ const SUBSCHEMAS = /^(items|additionalProperties|unevaluatedProperties|unevaluat
 const OTHER_RULES =
   /^(pattern|format|multipleOf|uniqueItems|\$ref|allOf|not|if|then|else|contains|prefixItems|patternProperties|dependent\w+|anyOf|oneOf)$/;
 
-export const same = (a: Value, b: Value): boolean =>
-  a === b || (a !== undefined && b !== undefined && fingerprint(a) === fingerprint(b));
+/** Most of a large catalog is written as it was, which is far quicker to see. */
+const same = (a: Value, b: Value): boolean =>
+  a === b ||
+  (a !== undefined && b !== undefined && (stringifyJson(a) === stringifyJson(b) || fingerprint(a) === fingerprint(b)));
 
 /** The members of two objects that differ. */
 export function differing(before: JsonObject, after: JsonObject): [key: string, before: Value, after: Value][] {

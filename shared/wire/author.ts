@@ -4,6 +4,7 @@ import type { Report } from '../check/report.ts';
 
 export interface WatchState {
   server: string;
+  globs: string[];
   /** How many files matched when watching began. Left out until they have been found. */
   files?: number;
   problem?: string;

@@ -74,7 +74,7 @@ test('drift is shown with what breaks, outlasts a reload, and ends when accepted
   await page.reload();
   await page.getByRole('link', { name: 'Review' }).click();
   await textOf(main(page)).toMatch(
-    /inputSchema\.required\s+No longer accepts a value without "who"\.\s+breaking[^]*\+ "Greets <b>loudly<\/b>\."/,
+    /inputSchema\.required\s+breaking\s+No longer accepts a value without "who"[^]*\+ "Greets <b>loudly<\/b>\."/,
   );
   expect(await seriousFindings(page)).toEqual([]);
   await main(page).getByRole('button', { name: 'Accept' }).click();

@@ -17,7 +17,7 @@ export const feature: Feature = {
       when: ({ server }) => bridge.isOwner && (overdue.has(server) || hosted.state(server).noise !== undefined),
       order: -3,
     },
-    home: { component: suspects, when: () => overdue.size > 0, order: -3 },
+    home: { component: suspects, when: () => overdue.size > 0, order: -100 },
   },
   start() {
     if (!bridge.isOwner) return;

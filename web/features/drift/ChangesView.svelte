@@ -36,7 +36,7 @@
   <ServerStatus {server} />
   <DiffView changes={drifts} same="Its tools, prompts and templates are as this browser last knew them.">
     {#snippet beside({ breaking }: Drift)}
-      {#if breaking}<span class="small">{printable(breaking)}</span><span class="badge danger">breaking</span>{/if}
+      {#if breaking}<p class="breaking small"><span class="badge danger">breaking</span> {printable(breaking)}</p>{/if}
     {/snippet}
   </DiffView>
   <section class="panel row" aria-label="Pin file">
@@ -60,6 +60,10 @@
 
   a {
     color: inherit;
+  }
+
+  .breaking {
+    flex-basis: 100%;
   }
 
   .about {

@@ -22,6 +22,7 @@ interface Baseline {
 
 interface Followed {
   baseline?: Baseline;
+  stored?: Baseline;
   /** The run in which the server was first seen, and when. */
   first?: { run: number; at: number };
   timer?: ReturnType<typeof setTimeout>;
@@ -35,7 +36,8 @@ const keyOf = (server: string): string[] => [bridge.session?.scope ?? '', server
 const followed = new Map<string, Promise<Followed>>();
 
 async function load(server: string): Promise<Followed> {
-  return { baseline: await (await database)?.get(STORE, keyOf(server)).catch(() => {}) };
+  const stored: Baseline | undefined = await (await database)?.get(STORE, keyOf(server)).catch(() => {});
+  return { baseline: stored, stored };
 }
 
 function follow(server: string): Promise<Followed> {
@@ -44,9 +46,10 @@ function follow(server: string): Promise<Followed> {
   return entry;
 }
 
-async function store(server: string, entry: Followed, baseline: Baseline): Promise<void> {
-  entry.baseline = baseline;
-  await (await database)?.put(STORE, baseline, keyOf(server)).catch(() => {});
+async function store(server: string, entry: Followed): Promise<void> {
+  if (entry.stored === entry.baseline) return;
+  entry.stored = entry.baseline;
+  await (await database)?.put(STORE, entry.baseline, keyOf(server)).catch(() => {});
 }
 
 /** Nothing while the server is down, since its version is then not known. */
@@ -73,12 +76,12 @@ export async function listed(server: string): Promise<void> {
   if (!baseline) entry.first = { run, at };
   const { first } = entry;
   const used = calls.all.some((call) => call.server === server && call.startedAt > (first?.at ?? 0));
-  if (!baseline || (first?.run === run && at - first.at < SETTLING_MS && !used))
-    return store(server, entry, { at, snapshot: now });
+  if (!baseline || (first?.run === run && at - first.at < SETTLING_MS && !used)) entry.baseline = { at, snapshot: now };
+  else if (Object.keys(now).some((list) => !(list in baseline.snapshot))) {
+    entry.baseline = { ...baseline, snapshot: { ...now, ...baseline.snapshot } };
+  }
   clearTimeout(entry.timer);
-  entry.timer = setTimeout(compare, GATHER_MS, server, entry);
-  const hasNewList = Object.keys(now).some((list) => !(list in baseline.snapshot));
-  if (hasNewList) await store(server, entry, { ...baseline, snapshot: { ...now, ...baseline.snapshot } });
+  entry.timer = setTimeout(() => (compare(server, entry), store(server, entry)), GATHER_MS);
 }
 
 /** Makes what the server offers now the baseline. */
@@ -86,6 +89,7 @@ export async function accept(server: string): Promise<void> {
   const entry = await follow(server);
   const { protocolVersion = null, ...earlier } = entry.baseline?.snapshot ?? {};
   const snapshot = present(server) ?? snapshotOf(protocolVersion ?? undefined, hosted.catalog(server));
-  await store(server, entry, { at: Date.now(), snapshot: { ...earlier, ...snapshot } });
+  entry.baseline = { at: Date.now(), snapshot: { ...earlier, ...snapshot } };
+  await store(server, entry);
   drifted.delete(server);
 }

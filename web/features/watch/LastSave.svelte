@@ -30,4 +30,11 @@
     color: inherit;
     font-size: inherit;
   }
+
+  @media (max-width: 1100px) {
+    p {
+      flex-basis: 100%;
+      order: 1;
+    }
+  }
 </style>

@@ -20,7 +20,7 @@
 <section class="panel stack" aria-label="Watch">
   <div class="row">
     <h2>Watch</h2>
-    {#each config.watch ?? [] as glob, at (at)}<code class="badge">{glob}</code>{/each}
+    {#each state?.globs ?? [] as glob, at (at)}<code class="badge">{glob}</code>{/each}
     {#if state?.files}<span class="muted small">{formatCount(state.files, 'file')}</span>{/if}
   </div>
   {#if state?.problem}<p class="notice warn">{printable(state.problem)}</p>{/if}
