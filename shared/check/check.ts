@@ -16,6 +16,7 @@ import { checkSchemas } from './schemas.ts';
 /** A refusal needs no work, so it is not given the whole timeout. */
 const REFUSAL_MS = 10_000;
 const EXIT_MS = 5000;
+const SETTLE_MS = 2000;
 const SLOW_START_MS = 10_000;
 const INVALID_PARAMS = -32602;
 
@@ -105,13 +106,17 @@ function checkRefusal(id: CheckId, failure: Failure | undefined, expected: numbe
   return judged(id, [{ level: 'fail', reason, evidence: failure?.evidence ?? failure?.stderr?.trim(), fix }]);
 }
 
-async function checkExit({ host, server, endInput }: Subject): Promise<CheckResult> {
+async function checkExit(subject: Subject, settleMs = 0): Promise<CheckResult> {
+  const { host, server, seen, endInput } = subject;
   if (server.transport !== 'stdio') return skipped('exit', 'not a process');
   if (await host.ready(server.name).then(() => undefined, failureOf)) return skipped('exit', 'it did not start again');
+  await new Promise((resolve) => setTimeout(resolve, settleMs));
   const began = now();
   await endInput(EXIT_MS);
   const tookMs = now() - began;
   if (tookMs < EXIT_MS) return judged('exit', [], `${Math.round(tookMs)} ms`);
+  // It asked for something, such as the roots, as its input closed. No real host leaves that soon.
+  if (!settleMs && seen.askedAt > began - SETTLE_MS) return checkExit(subject, SETTLE_MS);
   const reason = `It, or a process that it started, was still running ${EXIT_MS / 1000} s after its input was closed, and had to be killed.`;
   return judged('exit', [
     { level: 'fail', reason, fix: 'When stdin ends, stop timers and child processes, and exit.' },

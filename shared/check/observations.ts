@@ -1,5 +1,6 @@
 import { IDLE, type ConnectionState } from '../connection/state.ts';
-import { example } from '../diagnosis/languages.ts';
+import { adviceText } from '../diagnosis/diagnose.ts';
+import { printsToStdout } from '../diagnosis/talking.ts';
 import type { HostEvent } from '../host/events.ts';
 import { MIB } from '../limits.ts';
 import type { ServerConfig } from '../wire/servers.ts';
@@ -11,6 +12,8 @@ const SHOWN_NOISE = 3;
 /** What a server does beside answering, over all the runs of one check. */
 export class Observations {
   state: ConnectionState = IDLE;
+  /** When the server last sent a request of its own. */
+  askedAt = 0;
   #probe: 'not-sent' | 'unanswered' | 'answered' = 'not-sent';
   #emptyCursor = false;
   #noise: string[] = [];
@@ -23,7 +26,8 @@ export class Observations {
   see(event: HostEvent): void {
     if (event.type === 'state') this.state = event.state;
     if (event.type !== 'traffic' || !event.frame) return;
-    const { kind, direction, title, text } = event.frame;
+    const { kind, direction, title, text, at } = event.frame;
+    if (kind === 'request' && direction === 'in') this.askedAt = at;
     if (title === PROBE && this.#probe !== 'answered') this.#probe = direction === 'out' ? 'unanswered' : 'answered';
     if (kind === 'request' && text.includes('"cursor":""')) this.#emptyCursor = true;
     if (kind === 'noise' && ++this.#noiseCount <= SHOWN_NOISE) this.#noise.push(text.slice(0, 200));
@@ -57,12 +61,15 @@ export class Observations {
   }
 
   outputFindings(config: ServerConfig | undefined): Finding[] {
+    const [first] = this.#noise;
+    const noise = first === undefined ? undefined : { count: this.#noiseCount, first };
+    const printing = printsToStdout({ state: { ...IDLE, noise }, config, output: '' });
     const findings: (Finding | false)[] = [
-      this.#noiseCount > 0 && {
+      printing !== undefined && {
         level: 'fail',
         reason: `It wrote noise to stdout: ${this.#noiseCount} of its lines are not JSON-RPC messages.`,
         evidence: this.#noise.join('\n'),
-        fix: `Log to stderr, and end each message with a newline.${example(config, 'log')}`,
+        fix: adviceText(printing),
       },
       this.#unversioned !== undefined && {
         level: 'fail',

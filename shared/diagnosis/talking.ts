@@ -95,7 +95,9 @@ export const printsToStdout: Rule = ({ failure, state: { noise }, config }) => {
     id: 'prints-to-stdout',
     cause: `${banner ? config?.command : 'The server'} prints to stdout, where other hosts may take that for a broken message and hang up.`,
     evidence: glued ? undefined : noise?.first,
-    advice: banner ? 'Silence it, or start the server without it.' : `Send logs to stderr.${example(config, 'log')}`,
+    advice: banner
+      ? `Silence ${config?.command}’s banner, or start the server without it.`
+      : `Send logs to stderr.${example(config, 'log')}`,
     fixes: banner
       ? [edit('Add --silent', 'put "--silent" first in "args"', { args: ['--silent', ...(config?.args ?? [])] })]
       : [],

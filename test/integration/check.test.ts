@@ -52,6 +52,10 @@ test.each([
   });
 });
 
+test('a server that asks for the roots just after its start is given time for the answer', async () => {
+  expect(await check(official('everything'))).toMatchObject({ code: 0, found: [] });
+});
+
 test('no listed tool is called', async () => {
   const log = join(scratch(), 'requests');
   await check(fixture('faulty'), ['--env', `REQUEST_LOG=${log}`]);

@@ -33,6 +33,17 @@ test.each([
   expect(failed(docker(line), {})?.fixes[0].changes.args.join(' ')).toBe(mended);
 });
 
+test('the banner of npm is told from the server’s own printing', () => {
+  const fixesFor = (first) =>
+    diagnose({
+      config: { command: 'npm', args: ['start'] },
+      state: { ...IDLE, noise: { count: 1, first } },
+      output: '',
+    })[0].fixes;
+  expect(fixesFor('> x@1.0.0 start')).toMatchObject([{ changes: { args: ['--silent', 'start'] } }]);
+  expect(fixesFor('warming up')).toEqual([]);
+});
+
 test('a variable that docker was to copy is seen to be withheld', () => {
   const { fixes } = failed(docker('run -i -e TOKEN -e OTHER image'), {}, { withheld: ['TOKEN'] });
   expect(fixes[0].changes).toEqual({ passEnv: ['TOKEN'] });
