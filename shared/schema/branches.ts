@@ -15,6 +15,20 @@ export function tagsOf(shape: Shape): Map<string, Option> {
   );
 }
 
+const NAMED_PARTS = 4;
+
+const firstFew = (names: string[], separator: string): string =>
+  [...names.slice(0, NAMED_PARTS), ...(names.length > NAMED_PARTS ? ['…'] : [])].join(separator);
+
+function typeName(shape: Shape): string {
+  if (shape.kind === 'any') return 'JSON';
+  if (shape.kind !== 'choice') return shape.kind;
+  return firstFew(
+    shape.options.map(({ label }) => label),
+    ' / ',
+  );
+}
+
 export function branchNames(branches: Shape[]): string[] {
   const candidates = branches.map((branch) => {
     const keys = branch.kind === 'object' ? branch.properties.map(({ key }) => key) : [];
@@ -23,10 +37,11 @@ export function branchNames(branches: Shape[]): string[] {
       asString(branch.schema.title),
       ...tags,
       tags.join(' '),
-      keys.length > 0 ? undefined : branch.kind === 'any' ? 'JSON' : branch.kind,
+      keys.length > 0 ? undefined : typeName(branch),
       asString(branch.schema.format),
       branch.kind === 'array' && branch.item ? `array of ${branch.item().kind}` : undefined,
-      keys.slice(0, 4).join(', '),
+      // The braces tell a key such as `text` or `type` from the name of a type.
+      keys.length > 0 ? `{ ${firstFew(keys, ', ')} }` : undefined,
     ].filter((name): name is string => Boolean(name));
   });
   const uses = new Map<string, number>();

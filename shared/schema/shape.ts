@@ -60,6 +60,10 @@ function ownTitle(schema: Json | undefined): string | undefined {
   return titles.find(Boolean);
 }
 
+/** Equal for two branches that say the same. One with parts is not compared, since they may be of any size. */
+const identityOf = (shape: Shape): unknown =>
+  Object.values(shape.schema).some((value) => typeof value === 'object') ? shape : stringifyJson(shape.schema);
+
 function unionOf(schema: JsonObject, shapes: Shape[]): Shape {
   const nullable = schema.nullable === true || shapes.some((shape) => shape.nullable);
   const branches = shapes
@@ -70,7 +74,9 @@ function unionOf(schema: JsonObject, shapes: Shape[]): Shape {
     options.map((one) => (options.length === 1 ? { ...one, label: asString(title) || one.label } : one)),
   );
   if (choices.length === branches.length) return { kind: 'choice', options, nullable, schema };
-  const rest = branches.filter((shape) => shape.kind !== 'choice');
+  // Generators that widen a type may repeat it, as in `string | string | object`.
+  const others = branches.filter((shape) => shape.kind !== 'choice');
+  const rest = [...new Map(others.map((shape) => [identityOf(shape), shape])).values()];
   if (options.length > 0) rest.unshift({ kind: 'choice', options, nullable, schema: {} });
   const [only] = rest;
   if (only && rest.length === 1) return { ...only, nullable, schema: { ...only.schema, ...schema } };

@@ -252,3 +252,15 @@ test('a repeated key of a map overwrites nothing', async () => {
   await field('Key 2').press('b');
   expect(await send()).toBe('{"labels":{"a":"1","ab":"2"}}');
 });
+
+test('a map that its schema closes can still be filled in, and a long description is folded', async () => {
+  await open('closed_map', 'wide-forms');
+  expect(await form().innerText()).not.toContain('The end.');
+  await button('More').click();
+  await shows('The end.');
+  await button('Add key').click();
+  await field('Key 1').fill('a');
+  await field('Value 1').fill('1');
+  await shows('Not allowed here.');
+  expect(await send()).toBe('{"headers":{"a":1}}');
+});

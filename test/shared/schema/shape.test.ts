@@ -80,6 +80,27 @@ test('branches go by their tags, and a change of branch keeps what both have', (
   );
 });
 
+test.each([
+  [
+    [{ type: 'string' }, { type: 'string' }, { type: 'object' }],
+    ['string', 'object'],
+  ],
+  [
+    [{ type: 'string' }, { type: 'string', format: 'uri' }],
+    ['string 1', 'uri'],
+  ],
+  [
+    [{ enum: ['web', 'news'] }, { properties: { type: { type: 'string' } } }],
+    ['web / news', '{ type }'],
+  ],
+  [
+    [{ enum: [1, 2, 3, 4, 5] }, { type: 'string' }],
+    ['1 / 2 / 3 / 4 / …', 'string'],
+  ],
+])('the variants of %j are named %j', (anyOf, names) => {
+  expect(branchNames(shapeOf({ anyOf }).branches)).toEqual(names);
+});
+
 test('nothing throws, whatever stands in a keyword', () => {
   const keywords = `type enum const enumNames default title required properties patternProperties additionalProperties
     items prefixItems additionalItems allOf anyOf oneOf not if then $ref $id $anchor $schema pattern minimum maxItems`;

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { asString } from '../../../shared/json/json.ts';
   import type { Shape } from '../../../shared/schema/shape.ts';
+  import FoldedText from './FoldedText.svelte';
 
   const MAX_WARNINGS = 3;
 
@@ -18,7 +19,7 @@
 
 <div {id} class="notes small">
   <div class="about muted">
-    {#each descriptions as text (text)}<p>{text.trim()}</p>{/each}
+    {#each descriptions as text (text)}<p><FoldedText text={text.trim()} /></p>{/each}
     {#if shape.kind === 'any' && shape.brokenRef !== undefined}
       <p>
         Type this as JSON: its schema is at <code>{shape.brokenRef}</code>, which is not part of what the server sent.

@@ -25,11 +25,12 @@
       ? shape.properties.filter(({ key }) => !tags.has(key) || tags.get(key)?.source !== values.get(key))
       : undefined,
   );
-  // A tool with no arguments often has the schema of a free-form object.
-  const canAdd = $derived(
-    shape.extra !== undefined &&
-      (path.length > 0 || Boolean(shape.schema.additionalProperties ?? shape.schema.patternProperties)),
-  );
+  const canAdd = $derived.by(() => {
+    // Some generators close every object, maps too. With no way to add a key, such a field would have no control.
+    if (path.length > 0) return shape.extra !== undefined || declared.size === 0;
+    // A tool with no arguments often has the schema of a free-form object.
+    return shape.extra !== undefined && Boolean(shape.schema.additionalProperties ?? shape.schema.patternProperties);
+  });
 
   /** The first edit brings an absent object into being, and clearing that edit takes it away again. */
   function write(change: [key: string, source: string | undefined][], extraText: string, clears: boolean): void {

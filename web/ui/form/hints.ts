@@ -12,9 +12,10 @@ const bound = (value: Json | undefined): number | undefined =>
 
 function range(least: Json | undefined, most: Json | undefined, unit = ''): string {
   const [from, to] = [bound(least), bound(most)];
-  if (from === undefined) return to === undefined ? '' : `≤ ${to}${unit}`;
-  if (from === to) return `${from}${unit}`;
-  return to === undefined ? `≥ ${from}${unit}` : `${from} to ${to}${unit}`;
+  const units = unit && ` ${unit}${(to ?? from) === 1 ? '' : 's'}`;
+  if (from === undefined) return to === undefined ? '' : `≤ ${to}${units}`;
+  if (from === to) return `${from}${units}`;
+  return to === undefined ? `≥ ${from}${units}` : `${from} to ${to}${units}`;
 }
 
 export function typeHint({ kind, schema }: Shape): string {
@@ -25,8 +26,8 @@ export function typeHint({ kind, schema }: Shape): string {
     range(schema.minimum, schema.maximum),
     above !== undefined && `> ${above}`,
     below !== undefined && `< ${below}`,
-    range(schema.minLength, schema.maxLength, ' chars'),
-    range(schema.minItems, schema.maxItems, ' items'),
+    range(schema.minLength, schema.maxLength, 'char'),
+    range(schema.minItems, schema.maxItems, 'item'),
     schema.deprecated === true && 'deprecated',
   ]
     .filter(Boolean)
