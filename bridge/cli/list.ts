@@ -1,8 +1,9 @@
-import { ALL_KINDS, KINDS, titleOf, type Item, type Kind, type Listing } from '../../shared/catalog/catalog.ts';
+import { ALL_KINDS, KINDS, type Item, type Kind, type Listing } from '../../shared/catalog/catalog.ts';
 import { FailureError, type Failure } from '../../shared/connection/failure.ts';
+import { signatureOf, summaryOf } from '../../shared/console/describe.ts';
 import { printable, printableJson } from '../../shared/content/printable.ts';
 import type { Host } from '../../shared/host/host.ts';
-import { asArray, asObject, asString, stringifyJson } from '../../shared/json/json.ts';
+import { stringifyJson } from '../../shared/json/json.ts';
 import { EXIT, exit, exitCodeOf } from './exit.ts';
 import { describeFailure, narrate } from './narrate.ts';
 import { loadServers, type SourceOptions } from './sources.ts';
@@ -30,11 +31,8 @@ async function listServer(host: Host, name: string, kinds: Kind[]): Promise<List
 }
 
 function describeItem(item: Item, kind: Kind): string {
-  const { description, inputSchema } = item.definition;
-  const { properties, required } = asObject(inputSchema);
-  const names = Object.keys(asObject(properties)).map((name) => (asArray(required).includes(name) ? name : `${name}?`));
-  const summary = (asString(description) ?? titleOf(item))?.trim().split('\n')[0];
-  return `  ${kind === 'tool' ? `${item.key}(${names.join(', ')})` : `${kind} ${item.key}`}${summary ? `\n      ${summary}` : ''}`;
+  const summary = summaryOf(item);
+  return `  ${kind === 'tool' ? signatureOf(item) : `${kind} ${item.key}`}${summary && `\n      ${summary}`}`;
 }
 
 function asText({ name, protocolVersion, lists, failure }: Listed): string {

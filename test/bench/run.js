@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { GANGWAY, cleanUp } from '../support/gangway.js';
 
-const SECTIONS = ['page', 'relay', 'terminal', 'http', 'room'].filter((name) =>
-  existsSync(join(import.meta.dirname, `${name}.js`)),
+const SECTIONS = ['page', 'relay', 'terminal', 'http', 'room', 'board', 'chat', 'recording', 'watch', 'memory'].filter(
+  (name) => existsSync(join(import.meta.dirname, `${name}.js`)),
 );
 
 function readArguments() {
