@@ -2,8 +2,8 @@
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { tally } from '../../../shared/check/report.ts';
   import { messageOf } from '../../../shared/errors.ts';
+  import AboutServer from '../../parts/AboutServer.svelte';
   import { bridge } from '../../state/bridge.svelte.ts';
-  import { href } from '../../state/route.svelte.ts';
   import CheckRow from './CheckRow.svelte';
 
   let { parts }: { parts: string[] } = $props();
@@ -21,22 +21,15 @@
   });
 </script>
 
-<svelte:head><title>Check {server} · Gangway</title></svelte:head>
-
-<div class="stack">
-  <header class="stack">
-    <p class="muted small"><a href={href('server', server)}>{server}</a> / check</p>
-    <div class="row">
-      <h1 class="grow">Check {server}</h1>
-      <button class="button small" aria-disabled={checking} onclick={() => checking || round++}>
-        <RotateCw />Check again
-      </button>
-    </div>
-    <p class="muted">
-      This uses a connection of its own, and calls none of the server’s tools. <code>gangway check</code> does the same in
-      CI.
-    </p>
-  </header>
+<AboutServer {server} title="Check">
+  {#snippet actions()}
+    <button class="button small" aria-disabled={checking} onclick={() => checking || round++}>
+      <RotateCw />Check again
+    </button>
+  {/snippet}
+  <p class="muted">
+    This uses a connection of its own, and calls none of the server’s tools. <code>gangway check</code> does the same in CI.
+  </p>
   {#await checked}
     <p class="notice" role="status">Checking…</p>
   {:then { checks }}
@@ -48,17 +41,9 @@
   {:catch error}
     <p class="notice danger" role="alert">{messageOf(error)}</p>
   {/await}
-</div>
+</AboutServer>
 
 <style>
-  header {
-    --gap: var(--space-1);
-  }
-
-  a {
-    color: inherit;
-  }
-
   ul {
     margin: 0;
     padding: 0;

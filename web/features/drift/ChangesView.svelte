@@ -5,8 +5,8 @@
   import type { Drift } from '../../../shared/drift/drift.ts';
   import { writePins } from '../../../shared/drift/pin-file.ts';
   import { isWhole } from '../../../shared/drift/snapshot.ts';
+  import AboutServer from '../../parts/AboutServer.svelte';
   import ServerStatus from '../../parts/ServerStatus.svelte';
-  import { href } from '../../state/route.svelte.ts';
   import DiffView from '../../ui/DiffView.svelte';
   import { download } from '../../ui/transfer.ts';
   import { accept, present } from './baselines.ts';
@@ -22,17 +22,11 @@
   const snapshot = $derived(present(server));
 </script>
 
-<svelte:head><title>Changes of {server} · Gangway</title></svelte:head>
-
-<div class="stack">
-  <header class="stack">
-    <p class="muted small"><a href={href('server', server)}>{server}</a> / changes</p>
-    <div class="row">
-      <h1 class="grow">Changes of {server}</h1>
-      {#if drifts.length}<button class="button primary" onclick={() => accept(server)}>Accept</button>{/if}
-    </div>
-    {#if drifts.length}<p class="muted">{summaryOf(drifts)}, since {new Date(since).toLocaleString()}.</p>{/if}
-  </header>
+<AboutServer {server} title="Changes">
+  {#snippet actions()}
+    {#if drifts.length}<button class="button primary" onclick={() => accept(server)}>Accept</button>{/if}
+  {/snippet}
+  {#if drifts.length}<p class="muted">{summaryOf(drifts)}, since {new Date(since).toLocaleString()}.</p>{/if}
   <ServerStatus {server} />
   <DiffView changes={drifts} same="Its tools, prompts and templates are as this browser last knew them.">
     {#snippet beside({ breaking }: Drift)}
@@ -51,17 +45,9 @@
       <Download />Download the pin file
     </button>
   </section>
-</div>
+</AboutServer>
 
 <style>
-  header {
-    --gap: var(--space-1);
-  }
-
-  a {
-    color: inherit;
-  }
-
   .breaking {
     flex-basis: 100%;
   }
