@@ -99,6 +99,8 @@ export class Router {
     const send = (status: number, body: string): void =>
       void response.writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' }).end(body);
     try {
+      // People type the address without its last slash, and the page's relative URLs need it.
+      if (`${request.url}/` === this.#prefix) return void response.writeHead(302, { Location: this.#prefix }).end();
       request.url = this.#unprefixed(request);
       const url = new URL(`http://gangway${request.url}`);
       const method = request.method === 'HEAD' ? 'GET' : request.method;

@@ -48,7 +48,12 @@ export function serveRoom({ registry, control, router }: Bridge, room: Room): vo
     settings.paused = Boolean(paused ?? settings.paused);
     room.stage.presenting = Boolean(presenting ?? room.stage.presenting);
     if (paused) approvals.refuse(PAUSED);
-    return did('set', JSON.stringify({ locked, paused, presenting }));
+    const changes = [
+      locked !== undefined && `${locked ? 'locked' : 'unlocked'} the room`,
+      paused !== undefined && `${paused ? 'paused' : 'resumed'} the room`,
+      presenting !== undefined && `${presenting ? 'started' : 'stopped'} presenting`,
+    ];
+    return did(changes.filter(Boolean).join(', '));
   });
 
   control.handle('room.rotate', owner, () => {
