@@ -11,7 +11,7 @@ import {
 import type { Item } from '../../shared/catalog/catalog.ts';
 import { FailureError } from '../../shared/connection/failure.ts';
 import { checkedArguments, isJsonWord } from '../../shared/console/arguments.ts';
-import { printable, printableJson } from '../../shared/content/printable.ts';
+import { pipeable, printable, printableJson } from '../../shared/content/printable.ts';
 import { resultText } from '../../shared/content/result-text.ts';
 import { GangwayError } from '../../shared/errors.ts';
 import type { Host } from '../../shared/host/host.ts';
@@ -22,7 +22,7 @@ import { beforeExit, EXIT, exit, exitCodeOf } from './exit.ts';
 import { describeFailure, narrate, type NarrationOptions } from './narrate.ts';
 import { answerInTerminal } from './questions.ts';
 import type { RepeatFlags } from './repeat.ts';
-import { schemaWarnings } from './schema-warnings.ts';
+import { argumentWarnings, outputWarnings } from './schema-warnings.ts';
 import { loadServers, type SourceOptions } from './sources.ts';
 import { say, terminalHost } from './terminal-host.ts';
 
@@ -39,6 +39,10 @@ function splitWords(host: Host, kind: Target, words: string[]): [server: string,
   const [only, ...others] = host.servers();
   const named = others.length > 0 || (words[1] !== undefined && (kind === 'resource' || !isArgument(words[1])));
   const [server = '', name, ...rest] = named || !only ? words : [only.name, ...words];
+  if (only && !others.length && server !== only.name) {
+    const advice = `If "${server}" is the ${kind}, write its arguments as key=value`;
+    throw new GangwayError('usage', `There is no server named "${server}": the one server is ${only.name}. ${advice}.`);
+  }
   if (name === undefined)
     throw new GangwayError('usage', `Name a server and then a ${kind}. "gangway list" shows them.`);
   if (kind === 'resource' && rest.length)
@@ -56,10 +60,18 @@ async function prepare(host: Host, kind: Target, words: string[]): Promise<[Call
   const [server, name, rest] = splitWords(host, kind, words);
   if (kind === 'resource') return [readCall(server, name), undefined];
   const json = await jsonArguments(rest);
-  const { items } = await host.list(server, kind);
+  const { items, error } = await host.list(server, kind);
   const item = items.find(({ key }) => key === name);
+  // With no schema the types of key=value words would be guessed.
+  if (error && !item && json === undefined && rest.some((word) => !/^[^=]*:=/.test(word))) {
+    throw new FailureError({
+      ...error,
+      message: `${error.message}\nTo call it without its schema, give the arguments as JSON.`,
+    });
+  }
   // A server may serve more than it lists, so the call is made all the same.
-  if (!item)
+  if (error) say(`Warning: ${error.message}`);
+  else if (!item)
     say(
       `Warning: ${server} lists no ${kind} named "${name}". "gangway list ${kind === 'tool' ? '' : '--all '}${server}" shows what it has.`,
     );
@@ -67,13 +79,15 @@ async function prepare(host: Host, kind: Target, words: string[]): Promise<[Call
   const schema =
     kind === 'tool' ? item?.definition.inputSchema : { type: 'object', additionalProperties: { type: 'string' } };
   const args = json ?? argumentsFromPairs(schema ?? {}, rest);
+  if (item && kind === 'tool') for (const warning of await argumentWarnings(item, args)) say(`Warning: ${warning}`);
   return [(kind === 'tool' ? toolCall : promptCall)(server, name, args), item];
 }
 
 function printResult(call: Call, json: boolean): void {
   const source = json ? sourceAt(call.reply ?? '', 'result') : undefined;
   const result = json ? undefined : resultOf(call);
-  const text = source ? printableJson(source) : result === undefined ? '' : printable(resultText(call.method, result));
+  const clean = process.stdout.isTTY ? printable : pipeable;
+  const text = source ? printableJson(source) : result === undefined ? '' : clean(resultText(call.method, result));
   if (text) process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
 }
 
@@ -95,7 +109,7 @@ export async function call(kind: Target, words: string[], options: CallOptions):
     recorder?.(ended, servers.launcher.secrets());
     const outputSchema = ended.state === 'done' ? item?.definition.outputSchema : undefined;
     const mismatches = outputSchema
-      ? await schemaWarnings(outputSchema, asObject(resultOf(ended)).structuredContent)
+      ? await outputWarnings(outputSchema, asObject(resultOf(ended)).structuredContent)
       : [];
     for (const warning of [...ended.warnings, ...mismatches]) say(`Warning: ${warning}`);
     if (ended.failure) throw new FailureError(ended.failure);

@@ -19,6 +19,7 @@ export const exitCodeOf = (code: string): number => EXIT_OF_CODE[code] ?? EXIT.u
 const cleanUps: (() => unknown)[] = [];
 let exiting = false;
 let serving = false;
+let outputLost = false;
 
 /** Adds work to do before the process ends, however it is asked to. The last added is done first. */
 export function beforeExit(cleanUp: () => unknown): void {
@@ -31,7 +32,7 @@ export async function exit(code: number): Promise<void> {
   for (const cleanUp of cleanUps) await cleanUp();
   // Writes to a pipe can be asynchronous, and exiting would cut them short.
   await Promise.all([process.stdout, process.stderr].map((out) => new Promise((done) => out.write('', done))));
-  process.exit(code);
+  process.exit(code || (outputLost ? EXIT.usage : code));
 }
 
 /** A repeated signal does not cut the clean-up short: it takes 2 s at most, and npm passes each Ctrl-C on again. */
@@ -40,8 +41,15 @@ export function exitOnSignals(): void {
     const code = 128 + constants.signals[signal];
     process.on(signal, () => void exit(serving ? EXIT.done : code));
   }
-  // The reader of a pipe, such as `head`, has seen enough.
-  process.stdout.on('error', () => serving || void exit(EXIT.done));
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (serving) return;
+    // EPIPE is no fault: the reader of a pipe, such as `head`, has seen enough.
+    if (error.code !== 'EPIPE' && !outputLost) {
+      outputLost = true;
+      console.error(`The output could not be written: ${error.message}`);
+    }
+    void exit(EXIT.done);
+  });
   process.stderr.on('error', () => {});
 }
 

@@ -28,6 +28,7 @@ const program = new Command('gangway')
   .usage('[command] [options] [-- COMMAND ARG...]')
   .version(VERSION)
   .enablePositionalOptions()
+  .helpCommand(true)
   .showHelpAfterError('Run it with --help to see what it takes.')
   .addHelpText('after', EPILOGUE)
   .exitOverride();
@@ -47,7 +48,8 @@ program.hook('preSubcommand', (_, command) => {
 
 program.allowExcessArguments().hook('preAction', (_, command) => {
   const [word] = program.args;
-  if (command === program && word) program.error(`error: "${word}" is not a command. A server's command goes after --.`);
+  if (command === program && word)
+    program.error(`error: "${word}" is not a command. A server's command goes after --.`);
 });
 
 program.parseAsync(ownWords, { from: 'user' }).catch((error: unknown) => {

@@ -1,19 +1,38 @@
 import { runInNewContext } from 'node:vm';
-import type { Json } from '../../shared/json/json.ts';
+import type { Item } from '../../shared/catalog/catalog.ts';
+import { parametersOf, signatureOf } from '../../shared/console/describe.ts';
+import { asObject, parseJson, type Json } from '../../shared/json/json.ts';
 
 const CHECK_MS = 3000;
 
-/** Where structured output departs from its schema. A server's pattern that runs away is cut short. */
-export async function schemaWarnings(schema: Json, output: Json | undefined): Promise<string[]> {
-  if (output === undefined) return ['The tool has an outputSchema, and its result has no structuredContent.'];
+/** Where a value departs from its schema. A server's pattern that runs away is cut short. */
+async function mismatches(what: string, schema: Json, value: Json): Promise<string[]> {
   const { validate } = await import('../../shared/schema/validate.ts');
   const check = (): string[] =>
-    validate(schema, output).map(
-      ({ path, message }) => `The output does not fit its schema at /${path.join('/')}: ${message}`,
+    validate(schema, value).map(
+      ({ path, message }) => `The ${what} does not fit its schema at /${path.join('/')}: ${message}`,
     );
   try {
     return runInNewContext('check()', { check }, { timeout: CHECK_MS }) as string[];
   } catch {
-    return [`The output was not checked against its schema, since that took over ${CHECK_MS / 1000} s.`];
+    return [`The ${what} was not checked against its schema, since that took over ${CHECK_MS / 1000} s.`];
   }
+}
+
+export async function argumentWarnings(tool: Item, args: string): Promise<string[]> {
+  const schema = asObject(tool.definition.inputSchema);
+  const value = asObject(parseJson(args));
+  const known = parametersOf(tool);
+  // A schema allows other keys unless it says not, but one that lists its keys seldom means to.
+  const strays =
+    known.length && !schema.additionalProperties ? Object.keys(value).filter((key) => !known.includes(key)) : [];
+  return [
+    ...strays.map((key) => `"${key}" is not an argument of ${signatureOf(tool)}.`),
+    ...(await mismatches('input', schema, value)),
+  ];
+}
+
+export async function outputWarnings(schema: Json, output: Json | undefined): Promise<string[]> {
+  if (output === undefined) return ['The tool has an outputSchema, and its result has no structuredContent.'];
+  return mismatches('output', schema, output);
 }

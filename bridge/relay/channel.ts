@@ -71,8 +71,11 @@ export class Channel {
     if (reader !== this.#reader) return;
     if (up.t === 'send') this.#write(up, body);
     else if (up.t === 'start') void this.start();
-    else if (up.t === 'stop') void this.stop();
-    else {
+    else if (up.t === 'stop') {
+      // A stop calls off a restart that still waits for the old run to end.
+      if (this.#phase === 'restarting') [this.#phase, this.#reason] = ['open', undefined];
+      void this.stop();
+    } else {
       this.#backlog.confirm(up.n);
       this.#flow();
     }

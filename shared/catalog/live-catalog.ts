@@ -29,6 +29,11 @@ export class LiveCatalog {
     return this.lists[kind] ?? { items: [], warnings: [] };
   }
 
+  /** Shows what an earlier page knew, until the server can be asked. */
+  restore(lists: Catalog): void {
+    for (const kind of ALL_KINDS) if (lists[kind]) this.#changed(kind, (this.lists[kind] = lists[kind]));
+  }
+
   invalidate(kinds: readonly Kind[] = ALL_KINDS): void {
     for (const kind of kinds) this.#stale.add(kind);
     this.load();

@@ -183,7 +183,7 @@ export class Connection {
   }
 
   #receive(message: Message): void {
-    if (message.kind === 'reply') this.rpc.requests.take(message.id)?.reply(message);
+    if (message.kind === 'reply') this.rpc.replied(message);
     else if (message.kind === 'noise') {
       const { count = 0, first = message.line.slice(0, 200) } = this.state.noise ?? {};
       this.update({ noise: { count: count + 1, first } });

@@ -14,6 +14,7 @@ export interface HandshakeWire {
 }
 
 export async function negotiate(wire: HandshakeWire, probe: boolean): Promise<Session> {
+  let lacks: string[] = [];
   const transport: Transport = {
     async start() {},
     async close() {},
@@ -23,6 +24,22 @@ export async function negotiate(wire: HandshakeWire, probe: boolean): Promise<Se
       const params = asObject(message.params);
       const era = message.method === 'initialize' ? { capabilities: CLIENT_CAPABILITIES.legacy } : {};
       const outcome = await wire.request(message.method, { ...params, ...era });
+      // The SDK refuses a server that leaves these out. An author is better served by a warning.
+      const result = asObject(outcome.result);
+      if (message.method === 'initialize' && outcome.result) {
+        const info = asObject(result.serverInfo);
+        const given = {
+          capabilities: result.capabilities,
+          'serverInfo.name': info.name,
+          'serverInfo.version': info.version,
+        };
+        lacks = Object.entries(given).flatMap(([name, value]) => (value === undefined || value === null ? [name] : []));
+        outcome.result = {
+          ...result,
+          capabilities: result.capabilities ?? {},
+          serverInfo: { ...info, name: info.name ?? '', version: info.version ?? '' },
+        };
+      }
       transport.onmessage?.({ jsonrpc: '2.0', id: message.id, ...outcome } as JSONRPCMessage);
     },
   };
@@ -37,5 +54,8 @@ export async function negotiate(wire: HandshakeWire, probe: boolean): Promise<Se
     info: asObject(client.getServerVersion()),
     capabilities: asObject(client.getServerCapabilities()),
     instructions: client.getInstructions(),
+    warning: lacks.length
+      ? `The reply to initialize lacks ${lacks.join(' and ')}. Other hosts refuse the server for that.`
+      : undefined,
   };
 }

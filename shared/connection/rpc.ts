@@ -1,13 +1,15 @@
-import { stringifyJson, type Json } from '../json/json.ts';
+import { asObject, stringifyJson, type Json } from '../json/json.ts';
 import { objectText } from '../json/source-text.ts';
 import type { ChannelClient } from './channel-client.ts';
 import { NOISE_ADVICE, type Failure } from './failure.ts';
-import { idOfGarbledReply, readMessages, type Message } from './message.ts';
+import { idOfGarbledReply, readMessages, type Message, type Reply } from './message.ts';
 import { Requests, type Sent, type Waiter } from './requests.ts';
 
 /** A line that only looks like a reply may be a log of the true one, which then follows at once. */
 const GARBLED_GRACE_MS = 100;
 const EVIDENCE_LENGTH = 2000;
+/** JSON-RPC's parse error and invalid request, which come with a null id. */
+const UNREADABLE = [-32700, -32600];
 
 const lineOf = (members: Record<string, string | undefined>): string =>
   objectText(Object.entries({ jsonrpc: '"2.0"', ...members }));
@@ -17,6 +19,8 @@ export class Rpc {
   readonly requests: Requests;
   /** Ids count on for as long as the channel lives, across runs and reloads. They are the progress tokens too. */
   nextId = 1;
+  /** The id of the last line sent, if that was a request. */
+  #lastRequest?: number;
   readonly #channel: ChannelClient;
   readonly #onSent: (message: Message, tag?: string) => void;
 
@@ -33,7 +37,7 @@ export class Rpc {
 
   /** Only while the channel is live. */
   request(method: string, params: string, waiter: Waiter, tag?: string): Sent {
-    const id = this.nextId++;
+    const id = (this.#lastRequest = this.nextId++);
     const line = lineOf({ id: String(id), method: JSON.stringify(method), params });
     const sent = { id, line: this.#channel.send(line, tag) };
     this.requests.expect(sent, waiter);
@@ -58,6 +62,14 @@ export class Rpc {
     this.notify('notifications/cancelled', { requestId: id, reason }, tag);
   }
 
+  replied(reply: Reply): void {
+    this.requests.take(reply.id)?.reply(reply);
+    // A server that could not read a request cannot name it, so such an error is taken for the last line's.
+    const last = this.#lastRequest;
+    if (reply.id !== null || !UNREADABLE.includes(Number(asObject(reply.error).code))) return;
+    setTimeout(() => this.requests.take(last)?.reply(reply), GARBLED_GRACE_MS);
+  }
+
   /** Ends a request whose reply is in this line but cannot be read, so that it does not hang. */
   garbled(line: string): void {
     const id = idOfGarbledReply(line);
@@ -79,6 +91,7 @@ export class Rpc {
 
   #notice(line: string, tag?: string): void {
     const live = this.#channel.state === 'live';
+    this.#lastRequest = undefined;
     this.#channel.sendNotice(line, tag);
     if (live) for (const message of readMessages(line)) this.#onSent(message, tag);
   }

@@ -10,6 +10,8 @@ export interface Session {
   info: JsonObject;
   capabilities: JsonObject;
   instructions?: string;
+  /** Where the handshake departed from the specification. */
+  warning?: string;
 }
 
 export const CLIENT_INFO = { name: 'gangway', title: 'Gangway', version: VERSION };

@@ -9,6 +9,9 @@ const hex = (char: string, digits: number): string => char.charCodeAt(0).toStrin
 export const printable = (text: string): string =>
   text.replaceAll('\r\n', '\n').replace(CONTROL, (char) => `\\x${hex(char, 2)}`);
 
+/** The same for a pipe, which may lead to a file as well as to a terminal: CRLF and form feeds stay as they are. */
+export const pipeable = (text: string): string => text.replace(/\r(?!\n)|[^\P{Cc}\t\n\f\r]/gu, printable);
+
 /** The same for JSON source, whose value stays as it was. There a raw CR can only be space between tokens. */
 export const printableJson = (text: string): string =>
   text.replace(/\r\n?/g, '\n').replace(CONTROL, (char) => `\\u${hex(char, 4)}`);

@@ -2,7 +2,7 @@ import { TUTORIAL_CALL, type Call } from '../calls/call.ts';
 import { Calls } from '../calls/calls.ts';
 import { Questions } from '../calls/questions.ts';
 import type { Flight } from '../calls/steps.ts';
-import type { Kind } from '../catalog/catalog.ts';
+import type { Catalog, Kind } from '../catalog/catalog.ts';
 import { LiveCatalog } from '../catalog/live-catalog.ts';
 import { Subscriptions } from '../catalog/subscriptions.ts';
 import { Connection, type ConnectionCheckpoint } from '../connection/connection.ts';
@@ -17,6 +17,8 @@ import type { HostEvent } from './events.ts';
 export interface Checkpoint extends ConnectionCheckpoint {
   flights: Flight[];
   listenId?: number;
+  /** Only of a server that is down, and so cannot be asked again. */
+  lists?: Catalog;
 }
 
 export interface Surroundings {
@@ -74,6 +76,7 @@ export class HostedServer {
     this.subscriptions = new Subscriptions(this.connection, () => this.catalog.invalidate());
     this.subscriptions.listenId = earlier?.listenId;
     this.questions.countOpen();
+    this.catalog.restore(earlier?.lists ?? {});
   }
 
   checkpoint(): Checkpoint {
@@ -81,6 +84,7 @@ export class HostedServer {
       ...this.connection.checkpoint(),
       flights: [...this.calls.flights.values()],
       listenId: this.subscriptions.listenId,
+      lists: ['failed', 'stopped'].includes(this.connection.state.phase.is) ? this.catalog.lists : undefined,
     };
   }
 

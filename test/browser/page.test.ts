@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fixture, official, scratch, serve, spawnGangway } from '../support/gangway.js';
+import { entry, fixture, official, scratch, serve, spawnGangway } from '../support/gangway.js';
 import {
   cards,
   field,
@@ -16,6 +16,7 @@ import {
   textOf,
   tree,
 } from '../support/page.ts';
+import { clientsOf } from '../support/room.js';
 
 const AWKWARD = ['--', ...fixture('awkward', 'plain')];
 
@@ -150,4 +151,32 @@ test.each([
   await look();
   await page.getByRole('button', { name: 'Go to anything' }).click();
   await look();
+});
+
+test('after Stop and a reload the form is still there, and a destructive tool still asks', async () => {
+  const { page } = await openGangway(AWKWARD);
+  await pick(page, 'erase');
+  await page.getByRole('button', { name: 'Run' }).click();
+  await page.getByRole('button', { name: 'Call it' }).click();
+  await outcome(cards(page).first());
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('Stop awkward\n');
+  await page.getByText('has been stopped').waitFor();
+  await page.waitForTimeout(500);
+  await page.reload();
+  await page.getByRole('button', { name: 'Run' }).waitFor();
+  await cards(page).getByRole('button', { name: 'Repeat' }).click();
+  await textOf(page.getByRole('dialog')).toContain('destructive');
+});
+
+test('a server that is removed and added again connects again', async () => {
+  const { page, bridge } = await openGangway();
+  const control = await clientsOf(`${bridge.origin}/`).control(bridge.token);
+  for (let round = 0; round < 2; round++) {
+    await control.ask('config.save', { name: 'again', config: entry(fixture('workload')) });
+    await tree(page).getByRole('searchbox').fill('again echo');
+    await textOf(await runTool(page, 'echo', { message: `round ${round}` })).toContain(`round ${round}`);
+    await control.ask('config.remove', { name: 'again' });
+    await page.getByText('There is no server named').waitFor();
+  }
 });

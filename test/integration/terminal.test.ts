@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { config, entry, fixture, gangway, scratch } from '../support/gangway.js';
+import { config, entry, fixture, GANGWAY, gangway, scratch } from '../support/gangway.js';
 
 const WORKLOAD = ['--', ...fixture('workload')];
 const servers = async (...args) => JSON.parse((await gangway(['list', '--json', ...args])).stdout).servers;
@@ -71,6 +72,20 @@ describe('call', () => {
     expect((await gangway(['call', 'big_integer', args, '--', ...fixture('forms')])).stdout).toContain(
       `"arguments":${args}`,
     );
+  });
+
+  test('warns of a mistyped argument, and sends it', async () => {
+    const { code, stderr } = await gangway(['call', 'echo', 'mesage=hi', ...WORKLOAD]);
+    expect([code, stderr]).toEqual([0, expect.stringMatching(/"mesage"[^]*message/)]);
+  });
+
+  test.runIf(process.platform === 'linux')('fails when its output cannot be written', () => {
+    const options = {
+      env: { ...process.env, GANGWAY_HOME: scratch() },
+      stdio: ['ignore', openSync('/dev/full', 'w'), 'pipe'],
+    };
+    const { status, stderr } = spawnSync(process.execPath, [GANGWAY, 'call', 'count', ...WORKLOAD], options);
+    expect([status, String(stderr)]).toEqual([2, expect.stringContaining('could not be written')]);
   });
 
   test('prints a large result whole', async () => {

@@ -112,6 +112,29 @@ describe('other replies that are hard to read', () => {
     expect(await awkward(mode)).toMatchObject({ code: 0, stdout: 'done\n' });
   });
 
+  test('an error that names no request ends the one just sent', async () => {
+    expect(await awkward('null-id')).toMatchObject({ code: 1, stderr: expect.stringContaining('Invalid Request') });
+  });
+
+  test('piped text keeps its line ends, and loses its escapes', async () => {
+    expect((await awkward('crlf')).stdout).toBe('a\r\nb\f\\x1b\r\n');
+  });
+
+  test('a server that gives no version is listed, with a warning', async () => {
+    const listed = await gangway(['list', '--', ...fixture('awkward', 'no-version')]);
+    expect(listed).toMatchObject({ code: 0, stderr: expect.stringContaining('lacks serverInfo.version') });
+  });
+
+  test('with no list to give types, only JSON arguments are sent', async () => {
+    const call = (word) => gangway(['call', 'go', word, '--', ...fixture('awkward', 'no-list')]);
+    expect(await call('ms=5')).toMatchObject({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringContaining('tools/list failed'),
+    });
+    expect(await call('{"ms":5}')).toMatchObject({ code: 0, stdout: 'done\n' });
+  });
+
   test.each([
     ['no-newline', 'no newline after it'],
     ['nan', 'not valid JSON'],

@@ -118,6 +118,8 @@
     position: relative;
     grid-area: main;
     overflow: hidden auto;
+    /* A field that takes the focus stays clear of a form's Run row. */
+    scroll-padding-bottom: 3.5rem;
     scrollbar-gutter: stable;
   }
 

@@ -50,8 +50,8 @@
   /** Picking a tool leads straight to typing, except where that would raise a phone's keyboard. */
   function focusFirst(form: HTMLFormElement): void {
     if (!matchMedia('(pointer: fine)').matches || document.activeElement?.matches('input, textarea')) return;
-    const first =
-      form.querySelector<HTMLElement>('input, textarea, select') ?? form.querySelector<HTMLElement>('[type=submit]');
+    const choices = ['[aria-required=true]', 'input, textarea, select', '[type=submit]'];
+    const first = choices.map((selector) => form.querySelector<HTMLElement>(selector)).find(Boolean);
     first?.focus({ preventScroll: true });
   }
 </script>
@@ -64,10 +64,21 @@
       suggest={suggest && ((name, typed) => suggest(name, typed, args))}
     />
   {/key}
-  <div class="row">
+  <div class="row actions">
     <button type="submit" class="button primary"><Play />Run</button>
     <Slot name="formActions" props={{ server, kind, item, args }} />
     <span class="grow"></span>
     {#if args !== untouched}<button type="button" class="button quiet small" onclick={reset}>Reset</button>{/if}
   </div>
 </form>
+
+<style>
+  /* In sight however long the form is. */
+  .actions {
+    position: sticky;
+    bottom: 0;
+    margin-block: calc(-1 * var(--space-2));
+    padding-block: var(--space-2);
+    background: var(--surface);
+  }
+</style>

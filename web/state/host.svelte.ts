@@ -133,6 +133,8 @@ class Hosted {
   #apply(events: PageEvent[]): void {
     calls.merge(events.flatMap((event) => (event.type === 'call' ? [event.call] : [])));
     for (const event of events) {
+      // The last words of a server that was removed or disabled would make it look dialled when it comes back.
+      if ((event.type === 'state' || event.type === 'list') && this.summary(event.server)?.disabled !== false) continue;
       if (event.type === 'state') this.#states.set(event.server, event.state);
       else if (event.type === 'list')
         this.#catalogs.set(event.server, { ...this.catalog(event.server), [event.kind]: event.listing });

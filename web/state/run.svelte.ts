@@ -13,7 +13,10 @@ export const confirmation = new Confirmation();
 /** Whether a call that a person asked for may go ahead. They are asked first if its tool is marked destructive. */
 export async function confirmed(request: CallRequest): Promise<boolean> {
   const call = newCall(request, 0);
-  const tool = call.method === 'tools/call' ? hosted.item(call.server, 'tool', call.name) : undefined;
+  if (call.method !== 'tools/call') return true;
+  // After a reload the list may not be here yet. If it cannot be had, the call's own card says why.
+  const listing = hosted.catalog(call.server).tool ?? (await host.list(call.server, 'tool').catch(() => undefined));
+  const tool = listing?.items.find(({ key }) => key === call.name);
   if (!tool || !isDestructive(tool)) return true;
   const yes = await new Promise<boolean>((answer) => (confirmation.pending = { call, answer }));
   confirmation.pending = undefined;

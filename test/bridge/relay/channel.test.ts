@@ -66,6 +66,15 @@ test('a line meant for an earlier run never reaches the next', async () => {
   expect(server.written).toEqual(['now']);
 });
 
+test('a stop calls off a restart that is under way', async () => {
+  const { channel, attach } = rig();
+  const { up, frames } = attach();
+  const restart = channel.start();
+  up({ t: 'stop' });
+  await restart;
+  expect(frames.filter(({ t }) => t === 'start').length).toBe(1);
+});
+
 test('a server that reads nothing is stopped before its input fills the memory', () => {
   const { server, attach } = rig({ accepts: false });
   const { up, frames } = attach();
