@@ -121,6 +121,6 @@ const WAYS = { stdio: overStdio, 'sse-2024': overSse, 'streamable-2025': withSes
 
 export async function trace(trip: Trip): Promise<string> {
   const parts: string[] = [];
-  await WAYS[trip.transport](trip, (...lines) => parts.push(lines.join('\n  ')));
+  await WAYS[trip.transport](trip, (...lines) => parts.push(lines.join('\n')));
   return parts.join('\n\n');
 }
