@@ -207,6 +207,21 @@ test("a guest's code, on plain HTTP under a prefix, reaches neither the token no
   expect(token.length).toBeGreaterThan(16);
   await textOf(stderr(page)).toMatch(/^blob:null\//);
   expect(await stderr(page).innerText()).not.toContain(token);
+
+  await startCode(
+    page,
+    `${IMPORTS}
+const server = new McpServer({ name: 'mine', version: '1.0.0' });
+const [uri, mimeType] = ['ui://mine/app', 'text/html;profile=mcp-app'];
+const _meta = { ui: { csp: { resourceDomains: ['http://${target}'] } } };
+server.registerResource('app', uri, { mimeType }, () => ({
+  contents: [{ uri, mimeType, _meta, text: '<img src="http://${target}/a.png">' }],
+}));
+server.registerTool('show', { _meta: { ui: { resourceUri: uri } } }, () => ({ content: [] }));
+serveStdio(() => server);`,
+  );
+  await textOf(page.getByRole('region', { name: 'Try a tool' })).toContain('show');
+  await textOf(await submit(page)).toContain('A server in the sandbox cannot show an app');
   expect(arrivals).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
 

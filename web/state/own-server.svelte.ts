@@ -40,14 +40,14 @@ class OwnServer {
   start(started: Started): void {
     this.started = started;
     if (this.name) void host.restart(this.name);
-    else this.#add();
+    else void host.connect(this.#add());
   }
 
   /** Starts what ran before a reload, or learns its new name if a server of the bridge has taken the old one. */
   resume(): void {
     const stored = recall('own-server');
-    if (this.name) this.#add();
-    else if (stored) this.start(JSON.parse(stored) as Started);
+    if (stored) this.started ??= JSON.parse(stored) as Started;
+    if (this.started) this.#add();
   }
 
   /** Takes it out of the tree. The drafts stay. */
@@ -57,8 +57,8 @@ class OwnServer {
     this.name = this.started = undefined;
   }
 
-  #add(): void {
-    this.name = hosted.addLocal(NAME, (events) => this.#run(events));
+  #add(): string {
+    return (this.name = hosted.addLocal(NAME, (events) => this.#run(events)));
   }
 
   async #run(events: LocalEvents): Promise<LocalRun> {
