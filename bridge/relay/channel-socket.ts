@@ -3,17 +3,19 @@ import { asNumber, asObject } from '../../shared/json/json.ts';
 import { decodeFrame, encodeHeader, type Up } from '../../shared/wire/channel.ts';
 import type { Channel, Reader } from './channel.ts';
 
-const MAX_TAG_LENGTH = 256;
+const MAX_HEADER_BYTES = 512;
 
 /** The header and body of a frame from a client, or undefined if it is not one. */
 export function parseUp(frame: Buffer): [Up, Buffer] | undefined {
+  // A header is parsed before any limit of a guest's is applied, so it must be cheap to parse.
+  if (!frame.subarray(0, MAX_HEADER_BYTES).includes(0x0a)) return undefined;
   try {
     const [header, body] = decodeFrame<unknown>(frame);
     const { t, run, tag, n, skipped } = asObject(header);
     const line = body as Buffer;
     if (t === 'start' || t === 'stop') return [{ t }, line];
     if (t === 'ack' && typeof n === 'number') return [{ t, n }, line];
-    const tagged = tag === undefined || (typeof tag === 'string' && tag.length <= MAX_TAG_LENGTH);
+    const tagged = tag === undefined || typeof tag === 'string';
     if (t === 'send' && typeof run === 'number' && tagged && !line.includes(0x0a))
       return [{ t, run, tag, skipped: asNumber(skipped) }, line];
   } catch {

@@ -34,7 +34,10 @@ export function serveRoom({ registry, control, router }: Bridge, room: Room): vo
     access: 'public',
     async handle({ request }) {
       const body = await readJson(request);
-      return room.gathering.join(request, body);
+      const joined = room.gathering.join(request, body);
+      // A credential that a crash could lose would strand all that is stored under it.
+      await room.saved();
+      return joined;
     },
   });
 

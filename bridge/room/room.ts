@@ -1,5 +1,6 @@
 // The shared room of one bridge: open or closed, stored, and told to the pages.
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { createMask } from '../../shared/secrets/mask.ts';
@@ -27,6 +28,7 @@ export class Room {
   readonly #store: RoomStore;
   readonly #posts: Posts;
   readonly #ownerToken: string;
+  #saving?: Promise<void>;
   #gathering?: Gathering;
   #masking = { secrets: [] as string[], mask: createMask([]) };
 
@@ -115,6 +117,14 @@ export class Room {
     } catch (error) {
       console.error(messageOf(error));
     }
+  }
+
+  /** Resolves once the room has been stored as it is now. A rush of joins shares its writes. */
+  saved(): Promise<void> {
+    return (this.#saving ??= sleep(25).then(() => {
+      this.#saving = undefined;
+      this.save();
+    }));
   }
 
   /** Starts processes of a server, the first if none is named, until that many are ready or in use. */

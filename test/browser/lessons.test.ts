@@ -156,7 +156,6 @@ test('what is done while the bridge is down is sent later, even from a page open
   const ada = await enter(room, 'Ada', PHONE);
   await follow(ada, 'Start');
   await textOf(heading(ada)).toContain('Look around');
-  await (await room.control(room.token)).ask('room.set');
   await room.stop('SIGKILL');
   await follow(ada, 'Next');
   await textOf(ada.getByRole('main')).toContain('kept in this browser until it can be saved');

@@ -24,8 +24,6 @@ test('a guest learns the right answer only by giving it', async () => {
 test('kill -9 in the middle of a burst loses nothing that was acknowledged', async () => {
   const room = await teach();
   const learners = await Promise.all(Array.from({ length: 30 }, (_, n) => room.learner(`L${n}`)));
-  // This stores the room, and so their credentials.
-  await (await room.control(room.token)).ask('room.set');
   const acknowledged = [];
   for (const learner of learners)
     void learner.report(PASS).then(() => acknowledged.push(learner) === 1 && room.child.kill('SIGKILL'));

@@ -3,16 +3,19 @@
   import type { Failure } from '../../shared/connection/failure.ts';
   import { printable } from '../../shared/content/printable.ts';
   import { stringifyJson } from '../../shared/json/json.ts';
+  import { REFUSED } from '../../shared/wire/room.ts';
   import Slot from './Slot.svelte';
 
   const SHOWN_LENGTH = 4000;
 
   let { server, failure, fixes = true }: { server: string; failure: Failure; fixes?: boolean } = $props();
 
+  // The bridge's own refusals are written for people, and their code and data for programs.
+  const refused = $derived(failure.rpcCode === REFUSED);
   const exhibits = $derived(
     Object.entries({
       'What it wrote': failure.evidence,
-      Details: failure.data === undefined ? undefined : stringifyJson(failure.data, 2),
+      Details: failure.data === undefined || refused ? undefined : stringifyJson(failure.data, 2),
       stderr: failure.stderr?.trimEnd(),
     }).filter(([, text]) => text),
   );
@@ -20,7 +23,7 @@
 
 <div class="stack">
   <p class="notice danger">
-    {#if failure.rpcCode !== undefined}<strong>Error {failure.rpcCode}:</strong>{/if}
+    {#if failure.rpcCode !== undefined && !refused}<strong>Error {failure.rpcCode}:</strong>{/if}
     {printable(failure.message.slice(0, SHOWN_LENGTH))}
   </p>
   {#each exhibits as [label, text = ''] (label)}
