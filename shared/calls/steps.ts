@@ -4,7 +4,9 @@
 import { rpcFailure, type Failure } from '../connection/failure.ts';
 import type { Reply } from '../connection/message.ts';
 import type { Sent } from '../connection/requests.ts';
-import { asArray, asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../json/json.ts';
+import { resultParts } from '../content/parts.ts';
+import { printable } from '../content/printable.ts';
+import { asNumber, asObject, asString, isObject, type Json, type JsonObject } from '../json/json.ts';
 import { objectText, sourceAt, withMembers } from '../json/source-text.ts';
 import type { Call, Question } from './call.ts';
 
@@ -34,7 +36,7 @@ export interface Step {
 
 const MAX_SILENT_ROUNDS = 100;
 const DEFAULT_POLL_MS = 1000;
-const KNOWN_BLOCKS = new Set(['text', 'image', 'audio', 'resource', 'resource_link']);
+const MAX_CONTENT_WARNINGS = 3;
 
 export const newFlight = (call: Call): Flight => ({
   call,
@@ -76,6 +78,13 @@ function questionsIn(flight: Flight, inputRequests: Json | undefined, round: num
     });
 }
 
+function contentWarnings(method: string, result: Json): string[] {
+  const faults = resultParts(method, result)?.parts.flatMap((part) => (part.kind === 'data' && part.warning) || []);
+  return [...new Set(faults)]
+    .slice(0, MAX_CONTENT_WARNINGS)
+    .map((fault) => `${printable(fault)} Other hosts may refuse the result.`);
+}
+
 function outcome(call: Call, { line, result, error }: Pick<Reply, 'line' | 'result' | 'error'>): Partial<Call> {
   const reply = { reply: line, replyLength: line.length };
   if (error && (result === undefined || result === null)) return { ...reply, ...failed(rpcFailure(error)) };
@@ -90,13 +99,8 @@ function outcome(call: Call, { line, result, error }: Pick<Reply, 'line' | 'resu
   if (error !== undefined)
     warnings.push('The reply has both "result" and "error". Other hosts refuse it: send only one.');
   if (error) return { ...reply, warnings, ...failed(rpcFailure(error)) };
-  const { isError, content } = asObject(result);
-  if (
-    call.method === 'tools/call' &&
-    asArray(content).some((block) => !KNOWN_BLOCKS.has(String(asObject(block).type)))
-  ) {
-    warnings.push('The result has content of a type that MCP does not define. Other hosts may refuse it.');
-  }
+  warnings.push(...contentWarnings(call.method, result));
+  const { isError } = asObject(result);
   const state =
     isError === true ? failed({ code: 'tool', message: 'The tool reported an error.' }) : { state: 'done' as const };
   return { ...reply, warnings, ...state };

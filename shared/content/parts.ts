@@ -73,10 +73,6 @@ function blockPart(block: Json): Part {
       return typeof uri === 'string' ? linkPart(uri, block) : lacks('"uri" string');
     case 'resource':
       return isObject(resource) ? resourcePart(resource) : lacks('"resource" object');
-    // The specification has these two in sampling messages. They are plain data.
-    case 'tool_use':
-    case 'tool_result':
-      return { kind: 'data', value: block };
     default:
       return odd(block, `Unknown content type "${type.slice(0, 80)}".`);
   }

@@ -41,7 +41,8 @@
   {#if part.kind === 'text'}
     <Caption facts={[part.uri, part.mimeType]} />
   {:else if part.warning}
-    <p class="notice warn">{printable(part.warning)} It is shown as JSON.</p>
+    <!-- The warning itself stands on the call, which the terminal shows too. -->
+    <Caption facts={['Not MCP content, so it is shown as JSON']} />
   {/if}
   {#if view === 'Table' && table}
     <DataTable {table} />
