@@ -1,14 +1,25 @@
 import { GangwayError } from '../../shared/errors.ts';
+import type { Rules } from '../../shared/wire/servers.ts';
 import { serverMaker, type ShareOptions } from '../cli/sharing.ts';
 import type { Bridge } from '../http/bridge.ts';
+import type { Peer } from '../http/control.ts';
 import { readJson } from '../http/router.ts';
+import { rulesForGuests } from './guest-rules.ts';
 import { SecondOrigin } from './second-origin.ts';
 
 /** Tells pages the rules for apps and the model, and gives each app a second origin to run on. */
 export async function serveApps({ control, registry, router, url }: Bridge, options: ShareOptions): Promise<void> {
-  control.onOpen(
-    ({ person, emit }) => person.role !== 'viewer' && emit('permissions.model', registry.permissions.model ?? {}),
-  );
+  const guestRules = (): Rules => rulesForGuests(registry.permissions, registry.summaries(true));
+  let forGuests = guestRules();
+  function tell({ person, emit }: Peer): void {
+    if (person.role === 'viewer') return;
+    emit('permissions.model', person.role === 'owner' ? (registry.permissions.model ?? {}) : forGuests);
+  }
+  control.onOpen(tell);
+  registry.onChange(() => {
+    forGuests = guestRules();
+    control.peers.forEach(tell);
+  });
 
   const newServer = await serverMaker(options);
   const home = new URL(url);

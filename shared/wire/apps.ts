@@ -19,6 +19,6 @@ export interface Sandbox {
 export type AppsRequests = object;
 
 export interface AppsEvents {
-  /** The config's rules for the calls of the model and of apps. Sent when the socket opens. */
+  /** The config's rules for the calls of the model and of apps. A guest's are those on what guests can reach. */
   'permissions.model': Rules;
 }

@@ -83,3 +83,17 @@ test('a step is its starter’s alone, is taken once, and what it cost outlasts 
   await bridge.stop();
   expect(left(await (await start()).guest(ada.token))).toBe(100_000 - 40);
 });
+
+test('a guest is not told the model’s rules on what is hidden from guests', async () => {
+  const servers = { w: entry(fixture('witness')), payroll: entry(fixture('witness'), { disabled: true }) };
+  const model = { deny: ['mcp__w__erase', 'mcp__w__crash', 'mcp__payroll__*'] };
+  const permissions = { model, guests: { deny: ['mcp__w__erase'] } };
+  const bridge = await serve(['--share', '--host', '127.0.0.1', ...config(servers, { permissions })]);
+  const { control, join } = clientsOf(`${bridge.origin}/`);
+  const [owner, ada] = [
+    await control(bridge.token),
+    await control((await join({ invitation: bridge.guestToken })).token),
+  ];
+  await expect.poll(() => owner.last['permissions.model']).toMatchObject(model);
+  await expect.poll(() => ada.last['permissions.model']?.deny).toEqual(['mcp__w__crash']);
+});
