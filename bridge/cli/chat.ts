@@ -18,13 +18,14 @@ import { createPolicy, idlePatterns } from '../../shared/permissions/policy.ts';
 import type { ModelChoice, StepRequest, StepResult } from '../../shared/wire/chat.ts';
 import { Endpoints, type ModelOptions } from '../llm/endpoints.ts';
 import { listModels } from '../llm/list-models.ts';
-import { takeStep } from '../llm/step.ts';
+import { takeStep, type StepOptions } from '../llm/step.ts';
 import { ChatPerson } from './chat-person.ts';
-import { answerInChat } from './chat-sampling.ts';
+import { sampleWithModel } from './chat-sampling.ts';
 import { beforeExit, EXIT, exit } from './exit.ts';
 import { narrate, type NarrationOptions } from './narrate.ts';
-import { loadServers, type SourceOptions } from './sources.ts';
-import { say, terminalHost } from './terminal-host.ts';
+import { answerInTerminal } from './questions.ts';
+import { loadServers, type Servers, type SourceOptions } from './sources.ts';
+import { dialInProcess, say } from './terminal-host.ts';
 
 export interface ChatOptions extends SourceOptions, ModelOptions, NarrationOptions {
   allow?: string[];
@@ -41,14 +42,20 @@ const EXITS: Record<TurnEnding, number> = {
   failed: EXIT.unreachable,
 };
 
-/** A host of the `hello` example alone, which runs in this process. */
-function helloHost(taken: string[]): Host {
-  const dial = dialLocal(async (events) => {
-    const { serveInMemory } = await import('../../shared/connection/in-memory.ts');
-    return serveInMemory((await import('../../examples/hello/server.ts')).createHelloServer, events);
+const dialHello = dialLocal(async (events) => {
+  const { serveInMemory } = await import('../../shared/connection/in-memory.ts');
+  return serveInMemory((await import('../../examples/hello/server.ts')).createHelloServer, events);
+});
+
+/** With the mock comes the `hello` example, which runs in this process. */
+function chatHost({ registry, launcher }: Servers, withHello: boolean): Host {
+  const hello = localName('hello', registry.names());
+  const dialOthers = dialInProcess(launcher);
+  const host = new Host({
+    dial: (server, events) => (server === hello ? dialHello : dialOthers)(server, events),
+    lists: [],
   });
-  const host = new Host({ dial, lists: [] });
-  host.setServers([localSummary(localName('hello', taken))]);
+  host.setServers([...registry.summaries(true), ...(withHello ? [localSummary(hello)] : [])]);
   return host;
 }
 
@@ -68,7 +75,13 @@ async function chooseModel(endpoints: Endpoints): Promise<ModelChoice> {
   );
 }
 
-function pick({ tools }: Pool, patterns: string[] | undefined): PoolTool[] {
+/** A tool's short name as its qualified one. Any other pattern stays as it is. */
+const qualified = ({ tools }: Pool, pattern: string): string =>
+  tools.find(({ short, item }) => short && item.key === pattern && !/\*|__/.test(pattern))?.name ?? pattern;
+
+function pick(pool: Pool, given: string[] | undefined): PoolTool[] {
+  const { tools } = pool;
+  const patterns = given?.map((pattern) => qualified(pool, pattern));
   const named = (pattern: string): PoolTool[] => tools.filter(({ name }) => matchesGlob(pattern, name));
   const idle = patterns?.find((pattern) => !named(pattern).length);
   if (idle) throw new GangwayError('usage', `--tools ${idle} matches no tool. --list-tools shows them.`);
@@ -83,60 +96,57 @@ function pick({ tools }: Pool, patterns: string[] | undefined): PoolTool[] {
 export async function chat(prompt: string, options: ChatOptions): Promise<void> {
   const endpoints = new Endpoints(options);
   const loaded = loadServers(options);
-  const { registry } = loaded;
-  const main = terminalHost(loaded);
-  const hosts = endpoints.initial?.provider === 'mock' ? [main, helloHost(registry.names())] : [main];
-  const byServer = new Map(hosts.flatMap((host) => host.servers().map(({ name }) => [name, host] as const)));
-  const hostOf = (server: string): Host => byServer.get(server) ?? main;
-  const servers = [...byServer.keys()];
-  const { model: configured } = registry.permissions;
-  const rules = { ...configured, allow: [...(configured?.allow ?? []), ...(options.allow ?? [])] };
-  const policy = createPolicy(rules, servers);
-  for (const pattern of idlePatterns(rules, ['', ...servers])) say(`Warning: the rule ${pattern} names no server.`);
+  const host = chatHost(loaded, endpoints.initial?.provider === 'mock');
+  const servers = host.servers().map(({ name }) => name);
   const told = new Set<string>();
   const sayOnce = (text: string, key = text): void => void (told.has(key) || (told.add(key), say(text)));
-  for (const host of hosts) narrate(host, options);
+  narrate(host, options);
 
   // A server that cannot start is not tried again for each step.
   const unusable = new Set<string>();
-  const host: BuiltInHost = {
+  const usable: BuiltInHost = {
     get servers() {
       return servers.filter((name) => !unusable.has(name));
     },
     list: (server, kind) =>
-      hostOf(server)
-        .list(server, kind)
-        .catch((error: unknown) => (unusable.add(server), Promise.reject(error))),
-    call: (request) => hostOf(request.server).call(request),
+      host.list(server, kind).catch((error: unknown) => (unusable.add(server), Promise.reject(error))),
+    call: (request) => host.call(request),
   };
   async function currentPool(): Promise<Pool> {
-    const { pool, problems } = await gatherPool(host);
+    const { pool, problems } = await gatherPool(usable);
     for (const problem of problems) sayOnce(`Warning: ${problem}`);
     return pool;
   }
 
-  if (options.listTools) {
-    for (const tool of (await currentPool()).tools)
-      console.log(printable(`${policy(subjectOf(tool)).padEnd(5)} ${tool.name}`));
+  const chosen = options.listTools ? undefined : await chooseModel(endpoints);
+  const first = await currentPool();
+  const { model: configured } = loaded.registry.permissions;
+  const allowed = (options.allow ?? []).map((pattern) => qualified(first, pattern));
+  const rules = { ...configured, allow: [...(configured?.allow ?? []), ...allowed] };
+  const policy = createPolicy(rules, servers);
+  for (const pattern of idlePatterns(rules, ['', ...servers])) say(`Warning: the rule ${pattern} names no server.`);
+
+  if (!chosen) {
+    for (const tool of first.tools) console.log(printable(`${policy(subjectOf(tool)).padEnd(5)} ${tool.name}`));
     return exit(EXIT.done);
   }
 
-  const chosen = await chooseModel(endpoints);
   if (!options.quiet || chosen.provider === 'mock') say(`Model: ${modelLabel(chosen)}`);
-  pick(await currentPool(), options.tools);
+  pick(first, options.tools);
 
   let busy = false;
   const person = new ChatPerson(() => (busy ? conversation.stop() : process.emit('SIGINT')));
-  async function step(
+  const step = async (
     request: StepRequest,
     signal: AbortSignal,
-    onText = (_: string): void => {},
-  ): Promise<StepResult> {
+    onText: StepOptions['onText'] = () => {},
+  ): Promise<StepResult> => {
     const result = await takeStep(endpoints, chosen, request, { signal, onText });
     if (options.verbose && result.sent) say(`\nSent to the model: ${result.sent}`);
     return result;
-  }
-  for (const each of hosts) answerInChat(each, { person, allowed: options.allowSampling ?? false, step });
+  };
+  const sample = sampleWithModel(person, options.allowSampling ?? false, step);
+  answerInTerminal(host, person.present ? person.ask : undefined, sample);
 
   function report(index: number, entry: Entry): void {
     if (entry.role === 'user') return;
@@ -149,19 +159,18 @@ export async function chat(prompt: string, options: ChatOptions): Promise<void> 
   const maxSteps = options.maxSteps ?? CHAT_LIMITS.steps;
   const conversation: Conversation = new Conversation({
     settings: () => ({ chosen, maxSteps }),
-    host: () => host,
+    host: () => usable,
     policy: () => policy,
     consent: person.consent,
-    cancel: (server, id) => hostOf(server).cancel(server, id),
+    cancel: (server, id) => host.cancel(server, id),
     save: report,
     offer: () => currentPool().then((pool) => offer(pool, pick(pool, options.tools))),
-    async step(_id, request, signal) {
+    async step(id, request, signal) {
       let last = '\n';
-      const result = await step(
-        request as StepRequest,
-        signal,
-        (text) => text && process.stdout.write((last = printable(text))),
-      );
+      const result = await step(request as StepRequest, signal, (text, type) => {
+        if (type === 'text' && text) process.stdout.write((last = printable(text)));
+        else if (type === 'reasoning' && !options.quiet) sayOnce('The model is reasoning…', id);
+      });
       if (!last.endsWith('\n')) process.stdout.write('\n');
       return result;
     },

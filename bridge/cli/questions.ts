@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import type { Call, Question } from '../../shared/calls/call.ts';
+import type { Call } from '../../shared/calls/call.ts';
 import { elicited, FOR_A_PERSON, requiredPages } from '../../shared/calls/elicitation.ts';
 import type { Answer } from '../../shared/calls/questions.ts';
 import { printable } from '../../shared/content/printable.ts';
@@ -20,6 +20,16 @@ import { say } from './terminal-host.ts';
 
 /** Reads one line from a person. Rejects if they leave, or once the signal is aborted. */
 export type Prompt = (text: string, signal: AbortSignal) => Promise<string>;
+
+/** Answers a server's request for a reply from a model. Never rejects. */
+export type Sample = (server: string, params: JsonObject, signal: AbortSignal) => Promise<Answer>;
+
+export const NOT_SAMPLED: Answer = { refusal: 'The user declined to sample a model.' };
+
+const declineSampling: Sample = async (server) => {
+  say(`${server} asks for a reply from a model.\nThis was declined. Make the call from the page to answer it.`);
+  return NOT_SAMPLED;
+};
 
 async function promptOnTty(text: string, signal: AbortSignal): Promise<string> {
   const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
@@ -83,16 +93,7 @@ async function askPerson(params: JsonObject, ask: (text: string) => Promise<stri
   return (await agrees(`Send ${content}?`)) ? elicited('accept', content) : elicited('cancel');
 }
 
-async function settle(
-  server: string,
-  { method, params }: Question,
-  signal: AbortSignal,
-  prompt?: Prompt,
-): Promise<Answer> {
-  if (method !== 'elicitation/create') {
-    say(`${server} asks for a reply from a model.\nThis was declined. Make the call from the page to answer it.`);
-    return { refusal: 'The user declined to sample a model.' };
-  }
+async function elicit(server: string, params: JsonObject, signal: AbortSignal, prompt?: Prompt): Promise<Answer> {
   say(`${server} asks: ${asString(params.message) ?? ''}`);
   if (params.mode === 'url') say(describePage(params.url));
   if (prompt) return askPerson(params, (text) => prompt(printable(text), signal)).catch(() => elicited('cancel'));
@@ -100,10 +101,11 @@ async function settle(
   return elicited('decline');
 }
 
-/** Puts a server's elicitations to the person, one at a time. With nobody to ask it declines rather than hangs. */
+/** Puts a server's questions to the person, one at a time. With nobody to ask it declines rather than hangs. */
 export function answerInTerminal(
   host: Host,
   prompt: Prompt | undefined = process.stdin.isTTY && process.stderr.isTTY ? promptOnTty : undefined,
+  sample = declineSampling,
 ): void {
   const open = new Map<string, Map<string, AbortController>>();
   let turn = Promise.resolve();
@@ -119,7 +121,8 @@ export function answerInTerminal(
       known.set(question.id, withdrawn);
       turn = turn.then(async () => {
         if (withdrawn.signal.aborted) return;
-        host.answer(server, id, question.id, await settle(server, question, withdrawn.signal, prompt));
+        const settle = question.method === 'elicitation/create' ? elicit : sample;
+        host.answer(server, id, question.id, await settle(server, question.params, withdrawn.signal, prompt));
       });
     }
   }

@@ -10,7 +10,7 @@ import type { Servers } from './sources.ts';
 export const say = (text: string): void => void process.stderr.write(`${printable(text)}\n`);
 
 /** The same channel that a page has, with calls in place of a socket. */
-function dialInProcess(launcher: Launcher): Dial {
+export function dialInProcess(launcher: Launcher): Dial {
   return (server, events) => {
     const channel = new Channel(launcher.source(server, OWNER));
     const reader: Reader = {

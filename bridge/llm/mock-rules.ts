@@ -106,6 +106,7 @@ function fill(wish: string, tool: ModelTool): { args: string } | { missing: stri
           .find((option) => bare.toLowerCase().includes(option.toLowerCase()));
       if (typesOf(field).some((type) => type === 'number' || type === 'integer')) return numbers.shift();
       if (!typesOf(field).includes('string')) return undefined;
+      if (key === 'server') return (/\s(?:on|of|from)\s+([\w-]+)$/.exec(bare) ?? /([\w-]+):\/\//.exec(bare))?.[1];
       if (/path|file|dir|ur[il]|zone/i.test(key))
         return quoted.shift() ?? paths.shift() ?? (required && /dir/i.test(tool.name) ? '.' : undefined);
       return (

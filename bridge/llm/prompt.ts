@@ -56,9 +56,7 @@ function replyPart(part: ReplyPart, provider: Provider, trusted: boolean): Part<
 
 function resultPart({ id, name, text, isError, images = [] }: ToolResult, provider: Provider): Part<'tool'> {
   const part = { type: 'tool-result', toolCallId: callId(id, provider), toolName: name } as const;
-  // Chat Completions has no images in a tool's result. The text names them.
-  if (provider !== 'anthropic' || !images.length)
-    return { ...part, output: { type: isError ? 'error-text' : 'text', value: text } };
+  if (!images.length) return { ...part, output: { type: isError ? 'error-text' : 'text', value: text } };
   const pictures = images.map(({ base64, mimeType }) => ({
     type: 'image-data' as const,
     data: base64,

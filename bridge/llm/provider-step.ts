@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { CHAT_LIMITS } from '../../shared/chat/limits.ts';
 import type { ModelChoice, ReplyPart, StepRequest, Usage } from '../../shared/wire/chat.ts';
 import type { Endpoint } from './endpoints.ts';
-import { describeFault } from './problems.ts';
+import { describeFault, isTooLong } from './problems.ts';
 import { callOptions, withLongIntegers, type Model } from './prompt.ts';
 import type { StepOptions, TakenStep } from './step.ts';
 
@@ -94,7 +94,7 @@ export async function providerStep(
           text: (earlier?.text ?? '') + delta,
           opaque: opaque ?? earlier?.opaque,
         });
-        if (type === 'text') onText(delta);
+        onText(delta, type);
       }
     }
     if (!reason || reason === 'error') throw new Error('The stream ended with no reason given.');
@@ -105,7 +105,9 @@ export async function providerStep(
     // A request that was cut off before any answer may have arrived all the same.
     const free = sent === undefined || (response ? !response.ok : !over.signal.aborted);
     if (signal.aborted) return { ...given(), free, ending: 'stopped' };
-    return { ...given(), free, ending: 'failed', problem: describeFault({ error, response }, endpoint, forGuest) };
+    const fault = { error, response, model: by.model };
+    const problem = describeFault(fault, endpoint, forGuest);
+    return { ...given(), free, ending: 'failed', problem, tooLong: isTooLong(fault) || undefined };
   } finally {
     clearTimeout(silence);
     signal.removeEventListener('abort', stop);

@@ -2,12 +2,12 @@
 
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ModelChoice, ReplyPart, StepRequest, StepResult } from '../../shared/wire/chat.ts';
+import type { ModelChoice, ReplyPart, StepRequest, StepResult, Streamed } from '../../shared/wire/chat.ts';
 import type { Endpoints } from './endpoints.ts';
 
 export interface StepOptions {
   signal: AbortSignal;
-  onText(text: string): void;
+  onText(text: string, type: Streamed): void;
   /** Leaves the endpoint and the provider's own words out of a problem, and takes no provider options. */
   forGuest?: boolean;
 }
@@ -32,7 +32,7 @@ async function mockStep(request: StepRequest, { signal, onText }: StepOptions): 
   for (let at = 0; at < chars.length && !signal.aborted; at += size) {
     const chunk = chars.slice(at, at + size).join('');
     text += chunk;
-    onText(chunk);
+    onText(chunk, 'text');
     await sleep(MOCK_CHUNK_MS);
   }
   const parts: ReplyPart[] = text

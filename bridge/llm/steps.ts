@@ -1,7 +1,7 @@
 // The steps that pages have started. Each outlives its socket, so a reload neither loses it nor pays for it twice.
 
 import { LIMITS } from '../../shared/limits.ts';
-import type { StepResult } from '../../shared/wire/chat.ts';
+import type { StepResult, Streamed } from '../../shared/wire/chat.ts';
 import type { Peer } from '../http/control.ts';
 import type { StepOptions } from './step.ts';
 
@@ -15,15 +15,16 @@ export class Step {
   running = true;
   readonly #id: string;
   readonly #stop = new AbortController();
-  #text = '';
-  #told = 0;
+  readonly #streams = new Map<Streamed, { text: string; told: number }>();
   #follower?: Peer;
   #timer?: NodeJS.Timeout;
 
   constructor(id: string, take: (options: StepOptions) => Promise<StepResult>) {
     this.#id = id;
-    const onText = (text: string): void => {
-      this.#text += text;
+    const onText = (text: string, type: Streamed): void => {
+      const stream = this.#streams.get(type) ?? { text: '', told: 0 };
+      stream.text += text;
+      this.#streams.set(type, stream);
       this.#timer ??= setTimeout(() => this.#tell(), GAP_MS);
     };
     this.result = take({ signal: this.#stop.signal, onText }).finally(() => {
@@ -34,8 +35,8 @@ export class Step {
 
   follow(peer: Peer): Promise<StepResult> {
     this.#follower = peer;
-    this.#told = 0;
-    if (this.running && this.#text) this.#tell();
+    for (const stream of this.#streams.values()) stream.told = 0;
+    if (this.running) this.#tell();
     return this.result;
   }
 
@@ -47,8 +48,11 @@ export class Step {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (this.#follower?.signal.aborted) return;
-    this.#follower?.emit('chat.text', { id: this.#id, at: this.#told, text: this.#text.slice(this.#told) });
-    this.#told = this.#text.length;
+    for (const [type, stream] of this.#streams) {
+      const { text, told: at } = stream;
+      if (at < text.length) this.#follower?.emit('chat.text', { id: this.#id, type, at, text: text.slice(at) });
+      stream.told = text.length;
+    }
   }
 }
 

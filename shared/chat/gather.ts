@@ -1,8 +1,13 @@
+import { visibleTo } from '../apps/tool-ui.ts';
 import { messageOf } from '../errors.ts';
 import type { BuiltInHost } from './built-ins.ts';
 import { buildPool, type Pool } from './pool.ts';
 
-/** The pool of these servers' tools. One that cannot list them adds a problem, and holds up no other. */
+/** Without the tools that a server keeps for its apps. A person's pool has those too. */
+export const modelPool: typeof buildPool = (servers) =>
+  buildPool(servers.map(({ name, tools }) => ({ name, tools: tools.filter((tool) => visibleTo('model', tool)) })));
+
+/** The model's pool of these servers' tools. One that cannot list them adds a problem, and holds up no other. */
 export async function gatherPool({
   servers,
   list,
@@ -16,5 +21,5 @@ export async function gatherPool({
     if (error) problems.push(`The tools of ${name} are missing: ${error.message}`);
     return { name, tools: items };
   });
-  return { pool: buildPool(await Promise.all(listed)), problems };
+  return { pool: modelPool(await Promise.all(listed)), problems };
 }

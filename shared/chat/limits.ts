@@ -12,6 +12,8 @@ export const CHAT_LIMITS = {
   schemaNodes: 2000,
   /** Of one tool result, as the model gets it. */
   resultChars: 100_000,
+  /** Of each result before a request that was too long for the model. */
+  squeezedChars: 2000,
   /** Of the images in one result, in base64. */
   imageChars: 2 * MIB,
   /** A provider that sends nothing for this long has failed. A local model may take minutes to load. */

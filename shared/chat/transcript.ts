@@ -2,7 +2,7 @@
 
 import { newCall, resultOf, toolCall, type Call } from '../calls/call.ts';
 import { clip } from '../content/chunks.ts';
-import { resultParts } from '../content/parts.ts';
+import { resultParts, type Part } from '../content/parts.ts';
 import { resultText } from '../content/result-text.ts';
 import {
   MOCK_LABEL,
@@ -100,17 +100,27 @@ export function shortened(text: string): string {
 
 export const CANCELLED: Outcome = { state: 'cancelled', text: 'The user cancelled this call.' };
 
+/** How each format that a model takes begins, in base64. */
+const IMAGE_STARTS = Object.entries({ png: 'iVBORw0KGgo', jpeg: '/9j/', gif: 'R0lGOD', webp: 'UklGR' });
+
+/** A provider refuses an image that is not of the type it is said to be, and so every later step with it. */
+function imagesIn(parts: Part[]): Image[] {
+  let room: number = CHAT_LIMITS.imageChars;
+  return parts.flatMap((part): Image[] => {
+    if (part.kind !== 'binary' || !part.mimeType.startsWith('image/') || part.base64.length > room) return [];
+    const [format] = IMAGE_STARTS.find(([, start]) => part.base64.startsWith(start)) ?? [];
+    if (!format) return [];
+    room -= part.base64.length;
+    return [{ type: 'image', base64: part.base64, mimeType: `image/${format}` }];
+  });
+}
+
 export function outcomeOf(call: Call): Outcome {
   if (call.state === 'cancelled') return CANCELLED;
   const result = resultOf(call);
   const text = shortened(result === undefined ? (call.failure?.message ?? '') : resultText(call.method, result));
   if (call.state === 'failed') return { state: 'failed', text: `The call failed: ${text}` };
-  let room: number = CHAT_LIMITS.imageChars;
-  const images = (resultParts(call.method, result ?? null)?.parts ?? []).flatMap((part): Image[] =>
-    part.kind === 'binary' && /^image\/(png|jpeg|gif|webp)$/.test(part.mimeType) && (room -= part.base64.length) >= 0
-      ? [{ type: 'image', base64: part.base64, mimeType: part.mimeType }]
-      : [],
-  );
+  const images = imagesIn(resultParts(call.method, result ?? null)?.parts ?? []);
   return { state: 'done', text: text || '(The result is empty.)', ...(images.length > 0 && { images }) };
 }
 
@@ -122,11 +132,18 @@ export function builtInCall({ id, name, args, outcome }: ToolUse): Call | undefi
   return { ...call, ...outcome.ran, state: 'done', reply, replyLength: reply.length };
 }
 
+const squeezed = (text: string): string =>
+  text.length > CHAT_LIMITS.squeezedChars
+    ? `${clip(text, CHAT_LIMITS.squeezedChars)}\n[The rest was left out, since it did not fit your context.]`
+    : text;
+
 /** Every call gets a result, as providers demand. What one provider wants back is not sent to another. */
 export function toMessages(entries: Entry[], to: ModelChoice | undefined): ModelMessage[] {
-  return entries.flatMap((entry): ModelMessage[] => {
+  const isSame = ({ by }: Reply): boolean => by?.provider === to?.provider && by?.model === to?.model;
+  const overflowAt = entries.findLastIndex((entry) => entry.role === 'assistant' && entry.tooLong && isSame(entry));
+  return entries.flatMap((entry, at): ModelMessage[] => {
     if (entry.role === 'user') return [{ role: 'user', parts: [{ type: 'text', text: entry.text }] }];
-    const same = entry.by?.provider === to?.provider && entry.by?.model === to?.model;
+    const same = isSame(entry);
     const parts = entry.parts.flatMap((part): ReplyPart[] => {
       const own = same ? part : { ...part, opaque: undefined };
       if (own.type === 'call') return [{ ...own, name: safeName(own.name) }];
@@ -135,8 +152,9 @@ export function toMessages(entries: Entry[], to: ModelChoice | undefined): Model
     const results = entry.uses.map(({ id, name, outcome: { state, text, images } = CANCELLED }) => ({
       id,
       name: safeName(name),
-      text,
-      images,
+      text: at < overflowAt ? squeezed(text) : text,
+      // Chat Completions has no images in a tool's result. The text names them.
+      images: at > overflowAt && to?.provider === 'anthropic' ? images : undefined,
       isError: state !== 'done',
     }));
     // A reply that broke off is shown, but it is not the model's answer: the step can be taken again.

@@ -32,7 +32,7 @@ export function localName(wanted: string, taken: readonly string[]): string {
 export const localSummary = (name: string): ServerSummary => ({
   name,
   origin: 'example',
-  transport: 'in-process' as ServerSummary['transport'],
+  transport: 'in-process',
   handshake: 'auto',
   timeoutMs: LIMITS.timeoutMs,
   disabled: false,

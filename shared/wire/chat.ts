@@ -24,6 +24,9 @@ export type ReplyPart =
   /** `args` is the text that the model wrote, which may not be JSON. */
   | { type: 'call'; id: string; name: string; args: string; opaque?: string };
 
+/** The parts that are streamed. */
+export type Streamed = 'text' | 'reasoning';
+
 export interface ToolResult {
   id: string;
   name: string;
@@ -64,6 +67,8 @@ export interface StepResult {
   parts: ReplyPart[];
   /** Why it failed. */
   problem?: string;
+  /** It failed because the request was more than the model can take. */
+  tooLong?: boolean;
   by?: ModelChoice;
   usage?: Usage;
   /** The body of the request to the provider, exactly. */
@@ -101,6 +106,6 @@ export interface ChatRequests {
 
 export interface ChatEvents {
   'chat.setup': ChatSetup;
-  /** More of a reply. It replaces whatever was known from character `at` on. */
-  'chat.text': { id: string; at: number; text: string };
+  /** More of a reply. It replaces whatever was known of that type from character `at` on. */
+  'chat.text': { id: string; type: Streamed; at: number; text: string };
 }

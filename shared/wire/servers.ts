@@ -43,7 +43,7 @@ export interface ServerDetails {
 export interface ServerSummary {
   name: string;
   origin: ServerOrigin;
-  transport: 'stdio' | 'http';
+  transport: 'stdio' | 'http' | 'in-process';
   handshake: Handshake;
   timeoutMs: number;
   disabled: boolean;

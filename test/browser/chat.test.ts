@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { config, entry, fixture, serve } from '../support/gangway.js';
-import { KEY, NO_KEYS, calling, script, startModel } from '../support/model.js';
+import { KEY, NO_KEYS, calling, endpoint, script, startModel } from '../support/model.js';
 import { PHONE, openGangway, openPage, outcome, runTool, seriousFindings, textOf, tree } from '../support/page.ts';
 
 const WITNESS = { w: entry(fixture('witness')) };
@@ -246,4 +246,25 @@ test('a reply of 5,000 chunks arrives whole, and a server’s HTML in it stays t
   mock.onMessage('long', { content: `${'word '.repeat(5000)}<img src=x>` }, { chunkSize: 5 });
   await say(page, 'long');
   await textOf(log(page).locator('[data-ending="done"] .markdown')).toBe(`${'word '.repeat(5000)}<img src=x>`);
+});
+
+test('reasoning shows while it is streamed, and a tool for apps alone is not in the pool', async () => {
+  const delta = { reasoning_content: 'Let me see' };
+  const url = await endpoint((_, response) => response.write(`data: ${JSON.stringify({ choices: [{ delta }] })}\n\n`));
+  const words = ['--base-url', url, '--model', 'slow', ...config({ a: entry(fixture('app')) })];
+  const { page } = await openGangway(words, { env: NO_KEYS });
+  await openChat(page);
+  await say(page, 'Think');
+  await log(page).getByText('Reasoning…').click();
+  await textOf(log(page)).toContain('Let me see');
+  await page.getByRole('button', { name: /^\d+ tools$/ }).click();
+  await textOf(page.getByRole('dialog')).toContain('for_model');
+  await textOf(page.getByRole('dialog')).not.toContain('for_app');
+});
+
+test('content that MCP does not define is warned of once on its card', async () => {
+  const { page } = await openGangway(config({ u: entry(fixture('unruly', 'odd-content')) }));
+  const card = await runTool(page, 'go');
+  await textOf(card).toContain('frames: 3');
+  expect(await card.locator('.notice.warn').allInnerTexts()).toEqual([expect.stringContaining('"hologram"')]);
 });

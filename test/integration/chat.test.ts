@@ -1,19 +1,10 @@
-import { createServer } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { config, entry, fixture, gangway, later } from '../support/gangway.js';
-import { KEY, NO_KEYS, calling, envFor, script, startModel } from '../support/model.js';
+import { config, entry, fixture, gangway } from '../support/gangway.js';
+import { KEY, NO_KEYS, calling, endpoint, envFor, script, startModel } from '../support/model.js';
 
 const WITNESS = { w: entry(fixture('witness')) };
 const mocked = (args, options) => gangway(['chat', '--mock', ...args], { env: NO_KEYS, ...options });
 const asking = ({ args, env }, ...words) => gangway(['chat', ...args, ...words], { env });
-
-/** An endpoint that answers as the test says. Returns its URL. */
-async function endpoint(answer) {
-  const server = createServer(answer);
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  later(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}
 
 test('the mock greets through the in-process server, and says that it is no language model', async () => {
   const { code, stdout, stderr } = await mocked(['Greet Ada', '--allow', 'mcp__hello__*', ...config({})]);
@@ -40,6 +31,31 @@ test('the pool is listed with its verdicts, and a deny in the config beats --all
       'ask   mcp__hello-in-process__hello_world',
     ]),
   );
+});
+
+test('a tool that is for apps alone is neither offered to the model nor called for it', async () => {
+  const model = await startModel();
+  script(model.mock, 'go', calling(['mcp__a__for_app', {}], ['for_app', {}], ['for_model', {}]));
+  const { stdout, stderr } = await asking(model, 'go', '--allow', '*', ...config({ a: entry(fixture('app')) }));
+  expect(stdout, stderr).toMatch(/no tool named "mcp__a__for_app".* \| .*no tool named "for_app".* \| for_model ran/);
+  expect(JSON.stringify(model.mock.getRequests()[0].body.tools)).not.toContain('for_app');
+});
+
+test('--allow and --tools take a tool’s short name', async () => {
+  const { code, stdout } = await mocked([
+    'Greet Ada',
+    '--allow',
+    'hello_world',
+    '--tools',
+    'hello_world',
+    ...config({}),
+  ]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('Hello, Ada!')]);
+});
+
+test('the mock reads a resource from the server that is named, or else from that of its scheme', async () => {
+  const { stderr } = await mocked(['--allow', '*', ...config(WITNESS)], { input: 'read w://a\nread file:///a on w\n' });
+  expect(stderr.match(/\[done\] read_resource \{"server":"w"/g)).toHaveLength(2);
 });
 
 test('each piped line is a turn', async () => {

@@ -81,3 +81,15 @@ test('the error -32042 names its page', async () => {
   expect(stderr).toContain('shop needs you to open a page first: Pay here\nhttps://pay.test/a?b=1');
   expect(code).toBe(1);
 });
+
+test.runIf(hasPty)('in a chat on a TTY the call, the sampling request and its reply are each approved', async () => {
+  const words = ['chat', '--mock', 'write_haiku topic=rain', ...config({ showcase: showcaseEntry('legacy') })];
+  const approving = (last) =>
+    converse(words, [
+      ['Allow it?', 'y\n'],
+      ['Let it answer?', 'y\n'],
+      ['Send that to showcase?', last],
+    ]);
+  expect(await approving('y\n')).toContain('Written by mock');
+  expect(await approving('n\n')).not.toContain('Written by mock');
+});

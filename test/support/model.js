@@ -1,5 +1,6 @@
 // aimock, which speaks the wire formats of Anthropic and OpenAI, on loopback. Plain JavaScript for the benchmark's sake.
 
+import { createServer } from 'node:http';
 import { LLMock } from '@copilotkit/aimock';
 import { later } from './gangway.js';
 
@@ -53,4 +54,12 @@ export function script(mock, message, ...responses) {
       return { usage: USAGE, ...(given ?? { content: `I was told: ${results.join(' | ')}` }) };
     },
   });
+}
+
+/** An endpoint that answers as the test says. Returns its URL. */
+export async function endpoint(answer) {
+  const server = createServer(answer);
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  later(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lastSent, patchOf, shortened, toMessages } from '../../../shared/chat/transcript.ts';
+import { callOptions } from '../../../bridge/llm/prompt.ts';
+import { lastSent, outcomeOf, patchOf, shortened, toMessages } from '../../../shared/chat/transcript.ts';
 
 test('every request is rebuilt exactly from its patches', () => {
   fc.assert(
@@ -29,4 +30,26 @@ test('signatures go back only to the model that gave them, and a broken reply to
   ];
   expect(toMessages(entries, by)).toEqual([{ role: 'assistant', parts: entries[0].parts }]);
   expect(toMessages(entries, { ...by, model: 'b' })[0].parts).toEqual([{ type: 'text', text: 'Yes' }]);
+});
+
+test('an image goes to Anthropic as the type that it is, and whatever is not sent is named', () => {
+  const content = [
+    { type: 'image', mimeType: 'image/png', data: `iVBORw0KGgo${'A'.repeat(3 << 20)}` },
+    { type: 'image', mimeType: 'image/png', data: '/9j/AAAA' },
+    { type: 'image', mimeType: 'image/png', data: 'bm90IG9uZQ==' },
+    { type: 'audio', mimeType: 'audio/wav', data: 'UklGRAAA' },
+  ];
+  const outcome = outcomeOf({ method: 'tools/call', state: 'done', reply: JSON.stringify({ result: { content } }) });
+  const use = { id: 'c', name: 'draw', args: '{}' };
+  const entries = [
+    { role: 'assistant', ending: 'done', parts: [{ type: 'call', ...use }], uses: [{ ...use, outcome }] },
+  ];
+  const outputFor = (provider) =>
+    callOptions({ messages: toMessages(entries, { provider }), tools: [] }, provider, true).prompt[1].content[0].output;
+  expect(outcome.text).toMatch(/^(\[image\/png, \d+ bytes\]\n){3}\[audio\/wav, 6 bytes\]$/);
+  expect(outputFor('anthropic').value).toEqual([
+    { type: 'text', text: outcome.text },
+    { type: 'image-data', mediaType: 'image/jpeg', data: '/9j/AAAA' },
+  ]);
+  expect(outputFor('openai')).toEqual({ type: 'text', value: outcome.text });
 });

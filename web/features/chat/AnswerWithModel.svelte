@@ -39,7 +39,7 @@
       void (signal.aborted || (latest = { questionId, ...shown }));
     show({ text: '' });
     try {
-      const result = await askModel(newCallId(), samplingRequest(params), signal, (text) => show({ text }));
+      const result = await askModel(newCallId(), samplingRequest(params), signal, ({ text }) => show({ text }));
       show({ text: textOf(result.parts), answer: samplingAnswer(result) });
     } catch (error) {
       show({ text: '', problem: messageOf(error) });

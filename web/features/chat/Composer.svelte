@@ -43,7 +43,7 @@
 <form onsubmit={submit}>
   <textarea
     aria-label="Message"
-    placeholder="Ask for something that a tool can do"
+    placeholder="Message the model"
     rows="1"
     bind:value={text}
     {onkeydown}

@@ -10,20 +10,22 @@
 
   let { chat, reply, onsent }: { chat: Chat; reply: Reply; onsent: () => void } = $props();
 
-  const streamed = $derived(chat.live.stepId === reply.stepId ? chat.live.text : '');
-  const text = $derived(reply.ending ? textOf(reply.parts) : streamed);
-  const reasoning = $derived(textOf(reply.parts, 'reasoning'));
+  const live = $derived(!reply.ending && chat.live.stepId === reply.stepId ? chat.live : undefined);
+  const text = $derived(live?.text ?? textOf(reply.parts));
+  const reasoning = $derived(live?.reasoning ?? textOf(reply.parts, 'reasoning'));
   let showReasoning = $state(false);
 </script>
 
 <div class="reply stack" data-ending={reply.ending}>
   {#if reasoning}
     <details bind:open={showReasoning}>
-      <summary class="muted small">Reasoning</summary>
+      <summary class="muted small">Reasoning{reply.ending || text ? '' : '…'}</summary>
       {#if showReasoning}<LongText text={reasoning} />{/if}
     </details>
   {/if}
-  {#if text}<PacedMarkdown {text} />{:else if !reply.ending}<p class="muted">Waiting for the model…</p>{/if}
+  {#if text}<PacedMarkdown {text} />{:else if !reply.ending && !reasoning}<p class="muted">
+      Waiting for the model…
+    </p>{/if}
   {#each reply.uses as use (use.id)}<ToolUseView {chat} {use} />{/each}
   {#if reply.problem}
     <p class="notice danger" role="alert">{reply.problem}</p>

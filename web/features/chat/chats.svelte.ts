@@ -27,7 +27,7 @@ export class Chat {
   /** How the last turn of this page ended. */
   ending = $state<TurnEnding>();
   /** The reply that is being streamed. */
-  live = $state.raw({ stepId: '', text: '' });
+  live = $state.raw({ stepId: '', text: '', reasoning: '' });
   /** The calls that wait for a yes or a no, by the model's id for each. */
   readonly asks = new SvelteMap<string, Ask>();
   readonly #consent = new Consent('model');
@@ -46,7 +46,8 @@ export class Chat {
         consent: (asking, signal) => this.#ask(asking, signal),
         cancel: (server, callId) => void host.cancel(server, callId),
         find: (server, callId) => finder.ended(server, callId),
-        step: (stepId, request, signal) => askModel(stepId, request, signal, (text) => (this.live = { stepId, text })),
+        step: (stepId, request, signal) =>
+          askModel(stepId, request, signal, (soFar) => (this.live = { stepId, ...soFar })),
         save: (index, entry) => this.#save(index, entry),
       },
       entries,

@@ -1,6 +1,6 @@
 import { GangwayError } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import type { StepRequest, StepResult } from '../../../shared/wire/chat.ts';
+import type { StepRequest, StepResult, Streamed } from '../../../shared/wire/chat.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
 
 const RETRY_MS = 300;
@@ -15,17 +15,16 @@ export async function askModel(
   id: string,
   request: StepRequest | undefined,
   signal: AbortSignal,
-  onText?: (text: string) => void,
+  onText?: (soFar: Record<Streamed, string>) => void,
 ): Promise<StepResult> {
   // A longer message would close the socket.
   if (!bridge.isOwner && new Blob([JSON.stringify(request ?? '')]).size > LIMITS.guestMessageBytes) {
     throw new GangwayError('usage', 'This conversation is too long to send. Start a new one.');
   }
-  let text = '';
-  const stopListening = bridge.on(
-    'chat.text',
-    (more) => more.id === id && onText?.((text = text.slice(0, more.at) + more.text)),
-  );
+  let soFar = { text: '', reasoning: '' };
+  const stopListening = bridge.on('chat.text', ({ id: step, type, at, text }) => {
+    if (step === id) onText?.((soFar = { ...soFar, [type]: soFar[type].slice(0, at) + text }));
+  });
   const stop = (): void => void bridge.request('chat.stop', { id }).catch(() => {});
   signal.addEventListener('abort', stop);
   try {

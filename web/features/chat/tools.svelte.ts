@@ -3,8 +3,8 @@
 import type { Kind, Listing } from '../../../shared/catalog/catalog.ts';
 import { offer, type Offer } from '../../../shared/chat/adapt.ts';
 import type { BuiltInHost } from '../../../shared/chat/built-ins.ts';
-import { gatherPool } from '../../../shared/chat/gather.ts';
-import { buildPool, type Pool, type PoolTool } from '../../../shared/chat/pool.ts';
+import { gatherPool, modelPool } from '../../../shared/chat/gather.ts';
+import type { Pool, PoolTool } from '../../../shared/chat/pool.ts';
 import { GangwayError } from '../../../shared/errors.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
 import { host, hosted } from '../../state/host.svelte.ts';
@@ -45,7 +45,7 @@ class Tools {
     }),
   );
   readonly pool = $derived(
-    buildPool(this.servers.map((name) => ({ name, tools: hosted.catalog(name).tool?.items ?? [] }))),
+    modelPool(this.servers.map((name) => ({ name, tools: hosted.catalog(name).tool?.items ?? [] }))),
   );
   readonly picked = $derived(this.#picked(this.pool));
 
