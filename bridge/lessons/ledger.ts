@@ -3,10 +3,10 @@
 
 import { appendFile, mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { writeFile } from 'atomically';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { asObject, type JsonObject } from '../../shared/json/json.ts';
 import { MIB } from '../../shared/limits.ts';
+import { replaceFile } from '../config/replace-file.ts';
 
 const VERSION = 1;
 /** The file is rewritten without its outdated lines once it has grown by its own size and this. */
@@ -96,7 +96,7 @@ export class Ledger {
   /** It starts from the file, since another bridge may be teaching the same course. */
   async #compact(): Promise<void> {
     const lines = linesOf(await readValues(this.#path));
-    await writeFile(this.#path, lines, { mode: 0o600 });
+    replaceFile(this.#path, lines, 0o600);
     this.#compactAt = 2 * lines.length + SLACK_BYTES;
   }
 }

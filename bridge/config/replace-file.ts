@@ -1,0 +1,37 @@
+// The libraries for this make one `write` call and do not look at its count. On a disk with a little room left, they
+// put the start of the new text in place of the old, and report success.
+
+import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+
+const TEMPORARY = /^\..+\.gangway-(\d+)\.tmp$/;
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/** Removes what a Gangway that was killed in mid-write left in this folder. */
+function sweep(folder: string): void {
+  for (const name of readdirSync(folder)) {
+    const pid = Number(TEMPORARY.exec(name)?.[1]);
+    if (pid && (pid === process.pid || !isRunning(pid))) rmSync(join(folder, name), { force: true });
+  }
+}
+
+/** Replaces a file whole or not at all. A link to it stays a link, and with no `mode` it keeps its own. */
+export function replaceFile(path: string, text: string, mode?: number): void {
+  const exists = existsSync(path);
+  const target = exists ? realpathSync(path) : path;
+  const temporary = join(dirname(target), `.${basename(target)}.gangway-${process.pid}.tmp`);
+  sweep(dirname(target));
+  try {
+    writeFileSync(temporary, text, { flag: 'wx', flush: true, mode: mode ?? (exists ? statSync(target).mode : 0o666) });
+    renameSync(temporary, target);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
