@@ -1,4 +1,4 @@
-// Every stated limit. docs/configuration.md lists what happens past each.
+// The stated limits. docs/configuration.md lists what happens past each, and names the pages with a feature's own.
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
@@ -35,4 +35,11 @@ export const LIMITS = {
   historyCalls: 10_000,
   historyBytes: 512 * MIB,
   configBytes: 16 * MIB,
+  configServers: 1000,
+  /** One pasted command. No operating system takes a longer argument. */
+  commandLength: 128 * KIB,
+  recordingBytes: 256 * MIB,
+  /** One run of repeated calls. */
+  repeatTimes: 1_000_000,
+  repeatConcurrency: 256,
 } as const;

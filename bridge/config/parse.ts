@@ -20,8 +20,6 @@ export interface ParsedConfig {
   notes: string[];
 }
 
-const MAX_SERVERS = 1000;
-
 export const NO_SERVERS = 'No MCP servers here.';
 
 type Found = [name: string | undefined, node: Node, dialect: Dialect];
@@ -143,8 +141,8 @@ export function parseConfig(text: string, source?: string): ParsedConfig {
   const document: Document = parseDocument(text, source);
   const parsed: ParsedConfig = { servers: [], permissions: {}, notes: [] };
   const entries = findEntries(document);
-  if (entries.length > MAX_SERVERS)
-    document.fail(document.root, `This has more than ${MAX_SERVERS} servers, the limit for a config.`);
+  if (entries.length > LIMITS.configServers)
+    document.fail(document.root, `This has more than ${LIMITS.configServers} servers, the limit for a config.`);
   const common = commonDialect(entries, source);
   for (const [given, node, dialect] of entries) {
     const problem = given === undefined ? undefined : nameProblem(given);

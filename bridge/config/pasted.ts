@@ -1,7 +1,7 @@
 // Whatever is pasted into the page's one box: a config, a URL, a command, or another host's `mcp add` command.
 
 import { GangwayError } from '../../shared/errors.ts';
-import { KIB, LIMITS } from '../../shared/limits.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import type { ServerConfig } from '../../shared/wire/servers.ts';
 import { looksLikeConfig, unfence } from './document.ts';
 import { suggestName } from './names.ts';
@@ -13,8 +13,6 @@ export interface Pasted extends ParsedConfig {
   kind: 'line' | 'config';
 }
 
-/** No operating system takes a longer argument. */
-const COMMAND_LENGTH = 128 * KIB;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=([^]*)$/;
 const URL_START = /^[a-z][a-z\d+.-]+:\/\//i;
 const LOCAL_ADDRESS = /^(?:localhost|127\.0\.0\.1|\[::1\]):\d+(?:\/|$)/;
@@ -124,6 +122,7 @@ export function parsePasted(pasted: string, fileName?: string): Pasted {
   if (Buffer.byteLength(pasted) > LIMITS.configBytes) fail(`This ${TOO_LARGE}.`);
   const text = fileName ? pasted : unfence(pasted).trim();
   if (fileName || looksLikeConfig(text)) return { ...parseConfig(pasted, fileName), kind: 'config' };
-  if (text.length > COMMAND_LENGTH) fail('This is too long to be a command, and it does not start like a config.');
+  if (text.length > LIMITS.commandLength)
+    fail('This is too long to be a command, and it does not start like a config.');
   return readCommand(text.replace(/^`([^`]+)`$/, '$1'));
 }

@@ -1,5 +1,4 @@
 import type { Call } from '../calls/call.ts';
-import { messageOf } from '../errors.ts';
 import type { Checkpoint, HostedServer } from './hosted-server.ts';
 
 /** Where a page keeps what must outlive it. */
@@ -46,8 +45,10 @@ export class Journal {
     try {
       const ended = this.#ended.splice(0);
       await this.#store?.save(ended, checkpoints);
-    } catch (error) {
-      this.#failed(`New calls cannot be saved in this browser, and will be gone after a reload: ${messageOf(error)}`);
+    } catch {
+      this.#failed(
+        'New calls cannot be saved, and will be gone after a reload: this browser’s store is full or forbidden. Clearing the history makes room.',
+      );
     }
     for (const [name, checkpoint] of checkpoints) {
       if (checkpoint) this.#servers.get(name)?.connection.channel.confirm(checkpoint.position);

@@ -1,4 +1,3 @@
-// Of one run of repeated calls.
+import { LIMITS } from '../limits.ts';
 
-export const MAX_TIMES = 1_000_000;
-export const MAX_CONCURRENCY = 256;
+export const { repeatTimes: MAX_TIMES, repeatConcurrency: MAX_CONCURRENCY } = LIMITS;

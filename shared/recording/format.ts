@@ -4,13 +4,12 @@
 import type { Call } from '../calls/call.ts';
 import { GangwayError } from '../errors.ts';
 import { members, objectText, oneLine } from '../json/source-text.ts';
-import { MIB } from '../limits.ts';
+import { LIMITS, MIB } from '../limits.ts';
 
 export const FORMAT = 'gangway-recording';
 export const VERSION = 1;
 
 export const EXTENSION = '.gangway.json';
-export const RECORDING_BYTES = 256 * MIB;
 
 /** A question that came outside any call is no request of ours. */
 export const isRecordable = ({ origin, state }: Call): boolean => origin !== 'server' && state !== 'running';
@@ -46,6 +45,6 @@ export const filePieces = <Block>(blocks: Block[], ignore: string[] = []): (Bloc
 export const joinLines = (lines: string): string => lines.replaceAll('\n', ',\n');
 
 export function checkSize(name: string, bytes: number): void {
-  if (bytes <= RECORDING_BYTES) return;
-  throw new GangwayError('usage', `${name} is over ${RECORDING_BYTES / MIB} MiB, the most for a recording.`);
+  if (bytes <= LIMITS.recordingBytes) return;
+  throw new GangwayError('usage', `${name} is over ${LIMITS.recordingBytes / MIB} MiB, the most for a recording.`);
 }

@@ -3,8 +3,7 @@ import { argumentsOf, type CallRequest } from '../../shared/calls/call.ts';
 import type { Kind } from '../../shared/catalog/catalog.ts';
 import { bridge } from './bridge.svelte.ts';
 import { go } from './route.svelte.ts';
-import { recall, remember } from './storage.ts';
-import { toast } from './toasts.svelte.ts';
+import { recall, remember, warnUnstored } from './storage.ts';
 
 const typed = new SvelteMap<string, string>();
 
@@ -20,7 +19,7 @@ export function draftOf(server: string, kind: Kind, name: string): string | unde
 export function setDraft(server: string, kind: Kind, name: string, text: string | undefined): void {
   const key = keyOf(server, kind, name);
   typed.set(key, text ?? '');
-  if (!remember(key, text)) toast('This draft cannot be saved in the browser, and will be gone after a reload.');
+  if (!remember(key, text)) warnUnstored('Drafts');
 }
 
 const KIND_OF_METHOD: Record<string, Kind> = {

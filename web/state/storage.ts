@@ -1,5 +1,7 @@
 // Small things that this browser remembers. The path is in the key, since bridges behind one proxy share an origin.
 
+import { toast } from './toasts.svelte.ts';
+
 const VERSION = 1;
 
 export const storageKey = (name: string): string => `gangway.${VERSION}:${location.pathname}:${name}`;
@@ -21,4 +23,13 @@ export function remember(name: string, value: string | undefined): boolean {
   } catch {
     return false;
   }
+}
+
+const warned = new Set<string>();
+
+/** Says, once for each page, that the browser does not keep `what`, such as "Drafts". */
+export function warnUnstored(what: string): void {
+  if (warned.has(what)) return;
+  warned.add(what);
+  toast(`${what} cannot be saved, and will be gone after a reload: this browser’s store is full or forbidden.`);
 }

@@ -19,12 +19,16 @@ export class Outbox {
   readonly #post: (events: PageEvent[]) => void;
   readonly #waiting = new Map<string, PageEvent>();
   #timer?: ReturnType<typeof setTimeout>;
+  #toldOfStorage = false;
 
   constructor(post: (events: PageEvent[]) => void) {
     this.#post = post;
   }
 
   add(event: PageEvent): void {
+    // A full store fails again with every call, and once is enough to hear of it.
+    if (event.type === 'storage' && this.#toldOfStorage) return;
+    this.#toldOfStorage ||= event.type === 'storage';
     // The page asks for the frames that it shows.
     this.#waiting.set(keyOf(event), event.type === 'traffic' ? { ...event, frame: undefined } : event);
     const awaited = event.type === 'list' || (event.type === 'call' && event.call.state !== 'running');
