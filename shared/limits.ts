@@ -29,6 +29,8 @@ export const LIMITS = {
   /** A request with no reply and no progress. */
   timeoutMs: 60_000,
   listPages: 10_000,
+  /** Levels of objects and lists in one message. */
+  jsonDepth: 500,
   /** What a page keeps for its traffic drawer, and in its history. The oldest goes first. */
   trafficFrames: 20_000,
   trafficBytes: 96 * MIB,

@@ -1,5 +1,7 @@
 import type { Call } from '../calls/call.ts';
+import { isTooDeep } from '../json/depth.ts';
 import { asObject, parseJson, type Json } from '../json/json.ts';
+import { sourceAt } from '../json/source-text.ts';
 import { diffJson, type Change } from './diff.ts';
 
 /** These belong to the protocol, and change with a server's version or a task's id while the answer stays the same. */
@@ -7,10 +9,14 @@ const ENVELOPE = ['io.modelcontextprotocol/serverInfo', 'io.modelcontextprotocol
   (key) => `$._meta["${key}"]`,
 );
 
-/** What a call came to: its result, the server's error, or the kind of failure that left it with neither. */
+/**
+ * What a call came to: its result, the server's error, or the kind of failure that left it with neither.
+ * One that is nested too deeply is compared as text.
+ */
 function outcomeOf(call: Call): Json | undefined {
   const { failure, reply } = call;
   if (reply === undefined) return { failure: failure?.code };
+  if (isTooDeep(JSON.parse(reply))) return sourceAt(reply, 'result') ?? sourceAt(reply, 'error');
   const { result, error } = asObject(parseJson(reply));
   return error ? { error } : result;
 }

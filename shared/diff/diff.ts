@@ -1,3 +1,4 @@
+import { isTooDeep } from '../json/depth.ts';
 import { isObject, parseJson, stringifyJson, type Json, type JsonObject } from '../json/json.ts';
 import { align } from './lines.ts';
 import { pathMatcher, type Path } from './path.ts';
@@ -12,7 +13,8 @@ export interface Change {
 /** Tools often return JSON inside a text. */
 function embedded(value: Json | undefined): Json | undefined {
   try {
-    return typeof value === 'string' && /^\s*[[{]/.test(value) ? parseJson(value) : undefined;
+    const parsed = typeof value === 'string' && /^\s*[[{]/.test(value) ? parseJson(value) : undefined;
+    return isTooDeep(parsed) ? undefined : parsed;
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
 import { readTag } from '../calls/calls.ts';
 import type { Message } from '../connection/message.ts';
+import { isTooDeep } from '../json/depth.ts';
 import { asObject, asString, stringifyJson } from '../json/json.ts';
 import type { Entry, Status } from '../wire/channel.ts';
 
@@ -40,7 +41,8 @@ function describeMessage(message: Message): FrameContent {
   if (message.kind === 'reply') return { kind: message.error ? 'error' : 'reply', title: 'reply', text };
   if (message.method !== 'notifications/message') return { kind: message.kind, title: message.method, text };
   const { level, logger, data } = asObject(message.params);
-  const summary = (asString(logger) ? `${String(logger)}: ` : '') + (asString(data) ?? stringifyJson(data ?? null));
+  const said = isTooDeep(data) ? text : (asString(data) ?? stringifyJson(data ?? null));
+  const summary = (asString(logger) ? `${String(logger)}: ` : '') + said;
   return { kind: 'log', title: asString(level) ?? 'log', text, summary };
 }
 

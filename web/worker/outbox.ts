@@ -39,7 +39,9 @@ export class Outbox {
   #flush(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#waiting.size) this.#post([...this.#waiting.values()]);
+    const events = [...this.#waiting.values()];
+    // First, so that an event which cannot be posted does not block all that come after it.
     this.#waiting.clear();
+    if (events.length) this.#post(events);
   }
 }
