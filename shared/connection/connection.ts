@@ -125,6 +125,13 @@ export class Connection {
     else this.channel.command('start');
   }
 
+  reconfigure(server: ServerSummary): void {
+    const { handshake } = this.server;
+    this.server = server;
+    // The restart that follows an edit comes over another socket, and may have shaken hands the old way.
+    if (handshake !== server.handshake) this.restart();
+  }
+
   stop(): void {
     if (this.channel.state !== 'live') return;
     this.channel.command('stop');

@@ -62,7 +62,7 @@ export class Host {
     this.#summaries = new Map(summaries.filter(({ disabled }) => !disabled).map((summary) => [summary.name, summary]));
     for (const [name, server] of this.#servers) {
       const summary = this.#summaries.get(name);
-      if (summary) server.connection.server = summary;
+      if (summary) server.connection.reconfigure(summary);
       else {
         server.connection.close();
         for (const flight of server.calls.flights.values()) {
