@@ -1,14 +1,17 @@
 import { GangwayError } from '../../shared/errors.ts';
 import type { Rules } from '../../shared/wire/servers.ts';
 import { serverMaker, type ShareOptions } from '../cli/sharing.ts';
-import type { Bridge } from '../http/bridge.ts';
 import type { Peer } from '../http/control.ts';
 import { readJson } from '../http/router.ts';
+import type { BridgeWithRoom } from '../room/room.ts';
 import { rulesForGuests } from './guest-rules.ts';
 import { SecondOrigin } from './second-origin.ts';
 
 /** Tells pages the rules for apps and the model, and gives each app a second origin to run on. */
-export async function serveApps({ control, registry, router, url }: Bridge, options: ShareOptions): Promise<void> {
+export async function serveApps(
+  { control, registry, room, router, url }: BridgeWithRoom,
+  options: ShareOptions,
+): Promise<void> {
   const guestRules = (): Rules => rulesForGuests(registry.permissions, registry.summaries(true));
   let forGuests = guestRules();
   function tell({ person, emit }: Peer): void {
@@ -16,6 +19,8 @@ export async function serveApps({ control, registry, router, url }: Bridge, opti
     emit('permissions.model', person.role === 'owner' ? (registry.permissions.model ?? {}) : forGuests);
   }
   control.onOpen(tell);
+  // A viewer may have been made a guest.
+  room.onChange(() => control.peers.forEach(tell));
   registry.onChange(() => {
     forGuests = guestRules();
     control.peers.forEach(tell);

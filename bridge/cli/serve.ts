@@ -59,7 +59,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   serveRoom(bridge, room);
   // Before anything is awaited, or a guest who dials during a restart would be told that their token is wrong.
   const open = share ? await openRoom(room, registry.names(), options) : undefined;
-  await serveFeatures(bridge, options);
+  await serveFeatures({ ...bridge, room }, options);
   router.routes.push(pageRoute(join(DIST, 'web')));
   runUntilSignal();
 

@@ -2,9 +2,11 @@ import { CHAT_LIMITS } from '../../shared/chat/limits.ts';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
 import type { ChatSetup, ModelChoice, StepRequest } from '../../shared/wire/chat.ts';
 import type { Person } from '../../shared/wire/room.ts';
+import { OWNER } from '../access/credentials.ts';
 import { Rate } from '../access/rate.ts';
 import { beforeExit } from '../cli/exit.ts';
-import type { Bridge } from '../http/bridge.ts';
+import { PAUSED } from '../room/refusal.ts';
+import type { BridgeWithRoom } from '../room/room.ts';
 import { Endpoints, type ModelOptions } from './endpoints.ts';
 import { listModels } from './list-models.ts';
 import { takeStep } from './step.ts';
@@ -23,7 +25,7 @@ const GUEST_STEPS_A_SECOND = 2;
 const GUEST_STEP_BURST = 20;
 const SAVE_MS = 1000;
 
-export function serveChat({ control, registry }: Bridge, options: ChatServeOptions): void {
+export function serveChat({ control, registry, room }: BridgeWithRoom, options: ChatServeOptions): void {
   const { guestChat = false, guestTokens = CHAT_LIMITS.guestTokens, roomTokens = CHAT_LIMITS.roomTokens } = options;
   const endpoints = new Endpoints(options);
   const budget = new TokenBudget({ on: guestChat, each: guestTokens, room: roomTokens }, registry.key);
@@ -42,7 +44,7 @@ export function serveChat({ control, registry }: Bridge, options: ChatServeOptio
     return { choices: [], maxSteps: 0 };
   }
 
-  function tell(whom: (person: Person) => boolean = ({ role }) => role !== 'viewer'): void {
+  function tell(whom: (person: Person) => boolean = () => true): void {
     for (const peer of control.peers) if (whom(peer.person)) peer.emit('chat.setup', setupOf(peer.person));
   }
 
@@ -66,6 +68,7 @@ export function serveChat({ control, registry }: Bridge, options: ChatServeOptio
   }
 
   function startForGuest({ id: person }: Person, id: string, by: ModelChoice, request: StepRequest): Step {
+    if (room.paused) throw new GangwayError('paused', PAUSED.message);
     const rate = rates.get(person) ?? new Rate(GUEST_STEPS_A_SECOND, GUEST_STEP_BURST);
     rates.set(person, rate);
     if (steps.running(person).length >= GUEST_STEPS_AT_ONCE || rate.take() > 0) {
@@ -93,6 +96,12 @@ export function serveChat({ control, registry }: Bridge, options: ChatServeOptio
   control.onOpen((peer) => {
     const setup = setupOf(peer.person);
     if (setup.choices.length) peer.emit('chat.setup', setup);
+  });
+
+  room.onChange(() => {
+    if (room.paused) steps.stopAllBut(OWNER.id);
+    // Someone's role may have changed.
+    if (budget.limits.on) tell();
   });
 
   control.handle('chat.step', ['owner', 'guest'], async (params, peer) => {
@@ -134,12 +143,12 @@ export function serveChat({ control, registry }: Bridge, options: ChatServeOptio
 
   control.handle('chat.models', ['owner'], ({ provider }) => listModels(endpoints, usable(provider).provider));
 
-  control.handle('chat.guests', ['owner'], ({ on, each, room, reset }, { person }) => {
-    if (![each, room].every((tokens) => Number.isSafeInteger(tokens) && tokens >= 0)) {
+  control.handle('chat.guests', ['owner'], ({ on, reset, ...limits }) => {
+    if (![limits.each, limits.room].every((tokens) => Number.isSafeInteger(tokens) && tokens >= 0)) {
       throw new GangwayError('usage', 'A budget is a whole number of tokens.');
     }
-    budget.limits = { on: on === true, each, room };
-    if (!budget.limits.on) steps.stopAllBut(person.id);
+    budget.limits = { on: on === true, each: limits.each, room: limits.room };
+    if (!budget.limits.on) steps.stopAllBut(OWNER.id);
     if (reset) budget.reset();
     saveSoon();
     tell();

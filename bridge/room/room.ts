@@ -19,6 +19,8 @@ import { Posts } from './posts.ts';
 import { Stage } from './stage.ts';
 import { RoomStore } from './stored-room.ts';
 
+export type BridgeWithRoom = Bridge & { room: Room };
+
 export class Room {
   readonly hosting: Hosting;
   readonly audit = new AuditLog((text) => this.#mask(text));
@@ -29,6 +31,7 @@ export class Room {
   readonly #posts: Posts;
   readonly #ownerToken: string;
   #saving?: Promise<void>;
+  readonly #listeners: (() => void)[] = [];
   #gathering?: Gathering;
   #masking = { secrets: [] as string[], mask: createMask([]) };
 
@@ -55,6 +58,15 @@ export class Room {
   get gathering(): Gathering {
     if (!this.#gathering) throw new GangwayError('closed', 'This Gangway is not shared at the moment.');
     return this.#gathering;
+  }
+
+  get paused(): boolean {
+    return this.#gathering?.settings.paused ?? false;
+  }
+
+  /** Calls `listener` after each change that the owner makes, such as a pause or a new role. */
+  onChange(listener: () => void): void {
+    this.#listeners.push(listener);
   }
 
   identify(token: string, outside: boolean): Person | undefined {
@@ -140,6 +152,7 @@ export class Room {
     this.#tellState();
     this.#tellPeople();
     for (const peer of this.#bridge.control.peers) this.#tellGuest(peer);
+    for (const listener of this.#listeners) listener();
     this.#store.save(this.gathering.stored());
   }
 

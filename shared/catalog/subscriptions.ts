@@ -1,7 +1,11 @@
 import type { Connection } from '../connection/connection.ts';
-import { asObject } from '../json/json.ts';
+import { FailureError, rpcFailure, type Failure } from '../connection/failure.ts';
+import type { Reply } from '../connection/message.ts';
+import { asArray, asObject, type JsonObject } from '../json/json.ts';
 
 const RELISTEN_MS = 2000;
+const SUBSCRIPTION_ID = 'io.modelcontextprotocol/subscriptionId';
+const LEFT_OUT: Failure = { code: 'rpc', message: 'The server did not agree to report changes of this resource.' };
 
 /** What a server is asked to report: list changes, resource updates and logs. Each era asks in its own way. */
 export class Subscriptions {
@@ -10,6 +14,10 @@ export class Subscriptions {
   readonly #connection: Connection;
   readonly #missedSome: () => void;
   #acknowledged = false;
+  /** The resources to go back to if the server refuses a longer list. */
+  #agreed: string[] = [];
+  /** Ends the wait for the server's word on the newest stream. */
+  #settle: (refusal?: Failure) => void = () => {};
 
   constructor(connection: Connection, missedSome: () => void) {
     this.#connection = connection;
@@ -19,22 +27,34 @@ export class Subscriptions {
   /** Asks for all that was asked before: of a new run, or on behalf of a new page. */
   renew(): void {
     const { session, subscriptions, logLevel } = this.#connection.state;
+    this.#agreed = subscriptions;
     if (session?.era === 'modern') return this.#listen();
     // A refusal shows in the traffic, and a resource may well be gone after a restart.
     for (const uri of subscriptions) this.setResource(uri, true).catch(() => {});
     if (logLevel) this.setLogLevel(logLevel).catch(() => {});
   }
 
-  notified(method: string): void {
-    if (method === 'notifications/subscriptions/acknowledged') this.#acknowledged = true;
+  /** An acknowledgement has the part of the filter that the server will honour. The rest is not subscribed to. */
+  notified(method: string, params: JsonObject): void {
+    if (method !== 'notifications/subscriptions/acknowledged' || this.listenId === undefined) return;
+    if (String(asObject(params._meta)[SUBSCRIPTION_ID] ?? this.listenId) !== String(this.listenId)) return;
+    this.#acknowledged = true;
+    this.#keepOnly(asArray(asObject(params.notifications).resourceSubscriptions));
+    this.#settle();
   }
 
+  /** Rejects with a FailureError if the server will not report that resource. */
   async setResource(uri: string, on: boolean): Promise<void> {
     const modern = await this.#isModern();
     if (!modern) await this.#connection.request(`resources/${on ? '' : 'un'}subscribe`, JSON.stringify({ uri }));
     const others = this.#connection.state.subscriptions.filter((other) => other !== uri);
     this.#connection.update({ subscriptions: on ? [...others, uri] : others });
-    if (modern) this.#listen();
+    if (!modern) return;
+    this.#listen();
+    if (!on || this.listenId === undefined) return;
+    const refusal = await new Promise<Failure | undefined>((resolve) => (this.#settle = resolve));
+    if (!this.#connection.state.subscriptions.includes(uri) && (refusal || this.#acknowledged))
+      throw new FailureError(refusal ?? LEFT_OUT);
   }
 
   async setLogLevel(level: string): Promise<void> {
@@ -45,6 +65,15 @@ export class Subscriptions {
   async #isModern(): Promise<boolean> {
     await this.#connection.ready();
     return this.#connection.state.session?.era === 'modern';
+  }
+
+  /** Returns whether any was dropped. */
+  #keepOnly(uris: readonly unknown[]): boolean {
+    const { subscriptions } = this.#connection.state;
+    this.#agreed = subscriptions.filter((uri) => uris.includes(uri));
+    const dropped = this.#agreed.length < subscriptions.length;
+    if (dropped) this.#connection.update({ subscriptions: this.#agreed });
+    return dropped;
   }
 
   #listen(): void {
@@ -62,8 +91,10 @@ export class Subscriptions {
     const earlier = this.listenId;
     this.listenId = undefined;
     this.#acknowledged = false;
+    this.#settle();
     if (notifications !== '{}') {
       const closed = (): void => {
+        this.#settle();
         // A stream that never opened would fail the same way again.
         if (!this.#acknowledged) return;
         setTimeout(() => {
@@ -73,7 +104,13 @@ export class Subscriptions {
           this.#missedSome();
         }, RELISTEN_MS);
       };
-      const waiter = { timeoutMs: Infinity, reply: closed, fail: closed };
+      const reply = ({ error }: Reply): void => {
+        if (!error || this.#acknowledged) return closed();
+        this.#settle(rpcFailure(error));
+        // One resource that is refused must not cost the others, or the list changes.
+        if (this.#keepOnly(this.#agreed)) this.#listen();
+      };
+      const waiter = { timeoutMs: Infinity, reply, fail: closed };
       const { id } = connection.send('subscriptions/listen', `{"notifications":${notifications}}`, waiter);
       this.listenId = id;
     }

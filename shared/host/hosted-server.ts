@@ -109,7 +109,7 @@ export class HostedServer {
     this.questions.received(message);
     if (message.kind !== 'notification') return;
     this.catalog.notified(message.method);
-    this.subscriptions.notified(message.method);
+    this.subscriptions.notified(message.method, message.params);
     const uri = message.method === 'notifications/resources/updated' ? asString(message.params.uri) : undefined;
     if (uri !== undefined) this.#emit({ type: 'updated', server: this.connection.server.name, uri });
   }

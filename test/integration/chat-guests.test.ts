@@ -97,3 +97,28 @@ test('a guest is not told the model’s rules on what is hidden from guests', as
   await expect.poll(() => owner.last['permissions.model']).toMatchObject(model);
   await expect.poll(() => ada.last['permissions.model']?.deny).toEqual(['mcp__w__crash']);
 });
+
+test('pausing the room ends guests’ replies and refuses new ones, but not the owner’s', async () => {
+  const { owner, guest } = await roomWith('--guest-chat');
+  const ada = await guest();
+  const running = step(ada, 'slow');
+  await expect.poll(() => ada.last['chat.text']?.text).toContain('word');
+  await owner.ask('room.set', { paused: true });
+  expect((await running).ending).toBe('stopped');
+  await expect(step(ada, 'hi')).rejects.toThrow('paused the room');
+  expect((await step(owner, 'hi')).ending).toBe('done');
+  await owner.ask('room.set', { paused: false });
+  expect((await step(ada, 'hi')).ending).toBe('done');
+});
+
+test('a viewer who is made a guest gets the chat and its rules', async () => {
+  const { owner, guest } = await roomWith('--guest-chat');
+  const before = await guest();
+  await expect.poll(() => before.last['room.you']).toBeDefined();
+  const person = before.last['room.you'].person.id;
+  await owner.ask('room.setRole', { person, role: 'viewer' });
+  await expect.poll(() => before.last['chat.setup'].choices).toEqual([]);
+  const ada = await guest(before.token);
+  await owner.ask('room.setRole', { person, role: 'guest' });
+  await expect.poll(() => [ada.last['chat.setup']?.left, ada.last['permissions.model']]).toEqual([100_000, {}]);
+});
