@@ -126,7 +126,7 @@ test('images and sound play, an SVG runs nothing, bytes are saved, and a link is
 
   const broken = await runTool(page, 'broken_image');
   await textOf(broken).toContain('cannot read the data as image/png');
-  await broken.getByRole('button', { name: /^Save/ }).click();
+  await broken.getByRole('button', { name: /^Save broken/ }).click();
   await textOf(broken).toContain('not valid base64');
 
   await button(await runTool(page, 'media'), 'Read Notes').click();

@@ -5,6 +5,8 @@ import { hosted } from '../../state/host.svelte.ts';
 
 /** The result of an app's own call goes to that app, and starts no other. */
 function hasApp({ method, origin, server, name }: Call): boolean {
+  // An app would take a learner's code out of its sandbox, to whatever network it declares.
+  if (hosted.summary(server)?.transport === 'in-process') return false;
   const tool = method === 'tools/call' && origin !== 'app' && hosted.item(server, 'tool', name);
   return !!tool && viewOf(tool) !== undefined;
 }

@@ -22,12 +22,14 @@
   </header>
   {#if hosted.servers.length}
     <div class="servers">
-      {#each hosted.servers as { name, origin } (name)}
+      {#each hosted.servers as { name, origin, transport } (name)}
         <div class="server stack">
           <div class="row">
             <StatusDot server={name} />
             <a href={href('server', name)}>{name}</a>
-            {#if origin === 'example'}<span class="badge">example</span>{/if}
+            {#if origin === 'example'}<span class="badge">
+                {transport === 'in-process' ? 'in this browser' : 'example'}
+              </span>{/if}
             <span class="grow"></span>
             <span class="muted small">{offers(name)}</span>
             {#if hosted.state(name).session?.protocolVersion}<span class="badge wide">
