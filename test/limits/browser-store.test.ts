@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, test } from 'vitest';
+import { LIMITS } from '../../shared/limits.ts';
 import { findChromium } from '../support/chromium.js';
 import { config, entry, fixture, later, scratch, serve } from '../support/gangway.js';
 import { cards, field, openPage, runTool, textOf } from '../support/page.ts';
@@ -87,4 +88,29 @@ test('with a forbidden store the tab works on, and says so once', async () => {
   await dismiss(page, 'Drafts cannot be saved');
   await keepsWorking(page);
   expect(await page.pageErrors()).toEqual([]);
+});
+
+/** Runs in the page. Returns the stored calls, and first makes them count as `totals` if that is given. */
+async function storedCalls(totals) {
+  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const transaction = (await done(indexedDB.open('gangway'))).transaction(['calls', 'totals'], 'readwrite');
+  const store = transaction.objectStore('totals');
+  if (totals) await done(store.put(totals, (await done(store.getAllKeys()))[0]));
+  return (await done(transaction.objectStore('calls').getAll())).map(({ reply }) => /COUNT-(\d)/.exec(reply)[1]);
+}
+
+test.each([
+  ['10,000 calls', { calls: LIMITS.historyCalls - 1, bytes: 0 }],
+  // One of these calls has about 110 bytes.
+  ['512 MiB', { calls: 1, bytes: LIMITS.historyBytes - 150 }],
+])('the history keeps %s, and then drops the oldest', async (_, totals) => {
+  const page = await openPage((await start()).url);
+  async function callLeaves(numbers) {
+    await runTool(page, 'count');
+    await expect.poll(() => page.evaluate(storedCalls)).toEqual(numbers);
+  }
+  await callLeaves(['1']);
+  await page.evaluate(storedCalls, totals);
+  await callLeaves(['1', '2']);
+  await callLeaves(['2', '3']);
 });
