@@ -1,14 +1,15 @@
 // Gives each step of an edited course the id that it had before, so that progress stays with it.
 
-import { placesOf, type Course, type Place } from './lesson.ts';
+import { placesOf, tasksOf, type Block, type Course, type Place } from './lesson.ts';
 import { fingerprint } from './names.ts';
 
 export interface Identity {
   id: string;
   lesson: string;
   title: string;
-  /** Of its blocks. Empty if it has none. */
+  /** Of its blocks, and of its tasks alone. Empty if it has none. */
   content: string;
+  tasks: string;
 }
 
 /** A step that is gone is remembered, since it may be pasted back with the next save. */
@@ -20,12 +21,17 @@ const SIGNS: (keyof Identity)[][] = [
   ['title', 'content'],
   ['lesson', 'content'],
   ['lesson', 'title'],
+  ['lesson', 'tasks'],
 ];
 
+const printOf = (blocks: Block[]): string =>
+  blocks.length
+    ? fingerprint(JSON.stringify(blocks, (key, value: unknown) => (key === 'line' ? undefined : value)))
+    : '';
+
 function describe({ lesson, step }: Place): Identity {
-  const blocks = JSON.stringify(step.blocks, (key, value: unknown) => (key === 'line' ? undefined : value));
-  const content = step.blocks.length ? fingerprint(blocks) : '';
-  return { id: `${lesson.slug}/${step.slug}`, lesson: lesson.slug, title: step.title, content };
+  const [content, tasks] = [printOf(step.blocks), printOf(tasksOf(step))];
+  return { id: `${lesson.slug}/${step.slug}`, lesson: lesson.slug, title: step.title, content, tasks };
 }
 
 /** Sets the id of each step, and returns what to remember for the next edit. */
@@ -35,7 +41,7 @@ export function identifySteps(course: Course, known: Identity[]): Identity[] {
   const unclaimed = new Set(known);
   for (const keys of SIGNS) {
     for (const each of unmatched) {
-      if (!each.identity.content && !keys.includes('title')) continue;
+      if (!keys.includes('title') && keys.some((key) => !each.identity[key])) continue;
       const old = [...unclaimed].find((candidate) => keys.every((key) => candidate[key] === each.identity[key]));
       if (!old) continue;
       each.identity.id = old.id;

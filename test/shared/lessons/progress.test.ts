@@ -57,3 +57,13 @@ test.each([
   identifySteps(edited, identifySteps(course('## Half written', 'l.md'), original));
   expect(edited.lessons[0].steps.map(({ id }) => id)).toEqual(ids);
 });
+
+test('a step that is reworded from top to bottom keeps its id by its tasks', () => {
+  const course = (title, tool) => {
+    const text = `## ${title}\nOn ${title}.\n\`\`\`call\n{"server":"s","tool":"${tool}"}\n\`\`\``;
+    return { title: '', lessons: [parseLesson(text, 'l.md').lesson] };
+  };
+  const known = identifySteps(course('A', 't'), []);
+  expect(identifySteps(course('B', 't'), known)[0].id).toBe('l/a');
+  expect(identifySteps(course('B', 'other'), known)[0].id).toBe('l/b');
+});
