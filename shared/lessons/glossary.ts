@@ -107,6 +107,7 @@ export const ERROR_CODES = new Map([
   [-32602, 'The params are wrong: an unknown name, say, or something missing.'],
   [-32603, 'Something broke inside it.'],
   [-32002, 'There is no such resource.'],
+  [-32020, 'The HTTP headers do not agree with the body.'],
   [-32021, 'It needs something that the host did not say it can do.'],
   [-32022, 'It does not speak that version of MCP.'],
   [REFUSED, 'The bridge refused it, and the server never saw it.'],

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { readCourse } from '../../bridge/lessons/course-files.ts';
 import { isQuestion, placesOf } from '../../shared/lessons/lesson.ts';
 import { freePort } from '../bench/processes.js';
-import { codeBox, editor, startCode, untilRunning } from '../support/editor.ts';
+import { codeBox, editor, untilRunning } from '../support/editor.ts';
 import { ROOT, serve } from '../support/gangway.js';
 import { PHONE, field, openPage, textOf } from '../support/page.ts';
 import { button, goTo } from '../support/room-page.ts';
@@ -86,6 +86,10 @@ test('lessons 1 to 6 can be finished, with the chat off', { timeout: LONG }, asy
     for (const [at, task] of tasks.entries()) await solve(page, tasksIn(page).nth(at), task);
     await answerQuestions(page, place.step);
     await expectDone(page, place);
+    const titles = page.getByRole('main').getByRole('article').getByRole('heading', { level: 3 });
+    const cut = await titles.evaluateAll((all) => all.filter((title) => title.scrollWidth > title.clientWidth).length);
+    expect(cut, place.number).toBe(0);
+    expect(await page.getByText('of noise on stdout').count(), place.number).toBe(place.number === '3.2' ? 1 : 0);
   }
 });
 
@@ -130,7 +134,11 @@ test(
       if (solution) {
         await textOf(tasksIn(page)).toContain('Not yet.');
         await onBoard.toContain('0 of 1 done');
-        await startCode(page, solution);
+        await button(page, 'Show the solution').click();
+        await button(page, 'Use this').click();
+        await textOf(editor(page)).toContain('Edited: restart to apply');
+        await page.keyboard.press('Enter');
+        await untilRunning(page);
         await button(tasksIn(page), 'Run').click();
       }
       await answerQuestions(page, place.step);

@@ -1,6 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { PHONE, field, openGangway, openPage, seriousFindings, submit, textOf } from '../support/page.ts';
+import { ROOT } from '../support/gangway.js';
+import { PHONE, field, openGangway, openPage, seriousFindings, submit, textOf, tree } from '../support/page.ts';
 import { copyCourse, edit, teach } from '../support/workshop.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -52,13 +55,20 @@ test('a learner on a phone finishes a lesson and another writes a tool, while th
   }
   await textOf(board.getByRole('region', { name: 'Errors' })).toMatch(/2 people\s+1\.2.*missing\.txt/s);
 
+  const stuck = button(board.getByRole('region', { name: 'Stuck' }), 'Ada, stuck');
+  for (let miss = 0; miss < 2; miss++) {
+    await button(ada, 'Run').click();
+    await ada.locator('article[data-state=failed]').waitFor();
+  }
+  await stuck.waitFor();
+
   await button(ada, 'Raise hand').click();
   await button(board.getByRole('region', { name: 'Raised hands' }), 'Ada, hand raised').click();
   const calls = board.getByRole('dialog', { name: 'Ada' });
-  await textOf(calls.getByRole('article')).toContain('{"path":"missing.txt"}');
+  await textOf(calls.getByRole('article').first()).toContain('{"path":"missing.txt"}');
   const projector = await board.context().newPage();
   await projector.goto(`${room.base}#/projector`);
-  await button(calls, 'Put on the projector').click();
+  await button(calls, 'Put on the projector').first().click();
   await textOf(projector.getByRole('article')).toContain('missing.txt');
   await projector.close();
   await board.keyboard.press('Escape');
@@ -78,9 +88,14 @@ test('a learner on a phone finishes a lesson and another writes a tool, while th
   await textOf(board.getByRole('region', { name: 'Errors' })).toContain('1 person');
 
   const traffic = ada.getByRole('complementary', { name: 'Your traffic' });
-  await traffic.getByRole('button', { name: 'To the server: tools/call' }).last().click();
+  await traffic
+    .getByRole('button', { name: /To the server: #\d+ tools\/call count_lines/ })
+    .last()
+    .click();
   await textOf(traffic).toMatch(/It runs one tool.*"welcome.txt".*Its input, by name/s);
   expect(await fits(ada)).toBe(true);
+  const diagram = await traffic.boundingBox();
+  expect((await ada.getByRole('link', { name: 'Next' }).boundingBox()).y).toBeGreaterThan(diagram.y + diagram.height);
 
   await follow(ada, 'Next');
   for (const [choice, verdict] of [
@@ -175,4 +190,26 @@ test('with no lesson named, the first screen offers the bundled course', async (
   await page.reload();
   await follow(page, 'Gangway');
   await textOf(page.getByRole('region', { name: 'Lesson' })).toContain('Step 1.1');
+});
+
+test("a form keeps its view and its focus when the tool's schema arrives", async () => {
+  const folder = copyCourse();
+  const gate = join(folder, 'gate');
+  const held = `while (!fs.existsSync(process.argv[1])) await new Promise((go) => setTimeout(go, 50));
+    await import(process.argv[2]);`;
+  const hello = pathToFileURL(join(ROOT, 'dist/examples/hello.js')).href;
+  const slow = { command: process.execPath, args: ['-e', `(async () => { ${held} })()`, gate, hello] };
+  writeFileSync(join(folder, 'mcp.json'), JSON.stringify({ mcpServers: { slow } }));
+  writeFileSync(join(folder, '3-slow.md'), '## Wait\n```call\n{ "server": "slow", "tool": "hello_world" }\n```');
+  const { page } = await openGangway(['--lesson', folder]);
+  await open(page, 'slow/wait');
+  const task = page.getByRole('region', { name: 'Task: hello_world' });
+  await task.getByText('JSON', { exact: true }).click();
+  await task.getByRole('textbox').fill('{"name":"Ada"}');
+  const typedIn = await task.getByRole('textbox').elementHandle();
+  writeFileSync(gate, '');
+  await expect.poll(() => tree(page).getByText('hello_world', { exact: true }).count()).toBe(2);
+  expect(await typedIn.evaluate((box) => box === document.activeElement)).toBe(true);
+  await task.getByText('Form', { exact: true }).click();
+  expect(await field(page, 'name').inputValue()).toBe('Ada');
 });

@@ -162,6 +162,21 @@
       padding-inline: var(--space-3) var(--space-2);
     }
 
+    /* The buttons go to a second line before the name is cut. */
+    header {
+      flex-wrap: wrap;
+      row-gap: 0;
+    }
+
+    h3 {
+      max-width: calc(100% - 2rem);
+    }
+
+    .actions {
+      margin-left: auto;
+    }
+
+    .grow,
     .time,
     .server {
       display: none;

@@ -15,10 +15,17 @@
   import { formatCount } from '../ui/format.ts';
   import { download } from '../ui/transfer.ts';
 
-  let { starter, storageKey }: { starter: string; storageKey: string } = $props();
+  interface Props {
+    starter: string;
+    storageKey: string;
+    /** Is given the way to put other code in the editor, which Undo takes back. */
+    onready?: (use: (code: string) => void) => void;
+  }
+  let { starter, storageKey, onready }: Props = $props();
 
   let code = $derived(ownServer.draft(storageKey) ?? starter);
   let editor = $state.raw<CodeEditor>();
+  let startButton = $state<HTMLElement>();
   let saved = $state(true);
   let resetting = $state(false);
 
@@ -49,6 +56,10 @@
   function mount(parent: HTMLElement, create: typeof import('../ui/code-editor.ts').createCodeEditor): () => void {
     const made = create(parent, { code: untrack(() => code), label: 'Server code', onchange, onsubmit: start });
     editor = made;
+    untrack(() => onready)?.((other) => {
+      made.replace(other);
+      startButton?.focus();
+    });
     return () => made.destroy();
   }
 
@@ -73,7 +84,7 @@
     {/await}
   </div>
   <div class="row">
-    <button type="button" class="button primary" title="Ctrl+Enter" onclick={start}>
+    <button type="button" class="button primary" title="Ctrl+Enter" bind:this={startButton} onclick={start}>
       <Play />{live ? 'Restart server' : 'Start server'}
     </button>
     {#if server && live}

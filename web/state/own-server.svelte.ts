@@ -40,7 +40,7 @@ class OwnServer {
   start(started: Started): void {
     this.started = started;
     if (this.name) void host.restart(this.name);
-    else void host.connect(this.#add());
+    else this.#add();
   }
 
   /** Starts what ran before a reload, or learns its new name if a server of the bridge has taken the old one. */
@@ -57,8 +57,8 @@ class OwnServer {
     this.name = this.started = undefined;
   }
 
-  #add(): string {
-    return (this.name = hosted.addLocal(NAME, (events) => this.#run(events)));
+  #add(): void {
+    this.name = hosted.addLocal(NAME, (events) => this.#run(events));
   }
 
   async #run(events: LocalEvents): Promise<LocalRun> {

@@ -20,7 +20,7 @@
   {#if count > SHOWN}<p class="muted small">And {count - SHOWN} more.</p>{/if}
 {/snippet}
 
-<div class="pair">
+<div class="panels">
   <section class="panel stack" aria-label="Raised hands">
     <h2 class="eyebrow">Raised hands</h2>
     {#each board.hands.slice(0, SHOWN) as seat (seat.id)}
@@ -41,11 +41,11 @@
       <p class="muted">None.</p>
     {/each}
     {@render more(board.hands.length)}
-    {#if stuck.length}
-      <h2 class="eyebrow">Stuck</h2>
-      <People seats={stuck.slice(0, SHOWN)} {open} />
-      {@render more(stuck.length)}
-    {/if}
+  </section>
+  <section class="panel stack" aria-label="Stuck">
+    <h2 class="eyebrow">Stuck, with no hand up</h2>
+    {#if stuck.length}<People seats={stuck.slice(0, SHOWN)} {open} />{:else}<p class="muted">Nobody.</p>{/if}
+    {@render more(stuck.length)}
   </section>
   <section class="panel stack" aria-label="Errors">
     <h2 class="eyebrow">Errors that people have now</h2>
@@ -66,15 +66,15 @@
 </div>
 
 <style>
-  .pair {
+  .panels {
     display: grid;
-    grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
+    grid-template-columns: minmax(0, 4fr) minmax(0, 3fr) minmax(0, 5fr);
     gap: var(--space-3);
   }
 
   section {
     gap: var(--space-2);
-    height: 13rem;
+    height: 14rem;
     overflow: auto;
   }
 
@@ -83,8 +83,8 @@
     overflow-wrap: anywhere;
   }
 
-  @media (max-width: 760px) {
-    .pair {
+  @media (max-width: 1100px) {
+    .panels {
       grid-template-columns: minmax(0, 1fr);
     }
 

@@ -71,4 +71,18 @@
     min-width: 6rem;
     font-variant-numeric: tabular-nums;
   }
+
+  @media (max-width: 760px) {
+    .row {
+      row-gap: 0;
+    }
+
+    h3 {
+      flex-basis: 100%;
+    }
+
+    .bar {
+      flex: 1;
+    }
+  }
 </style>

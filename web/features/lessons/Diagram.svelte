@@ -1,7 +1,7 @@
 <!-- A sequence diagram of what this page and one server have really said to each other. -->
 <script lang="ts">
-  import { printable } from '../../../shared/content/printable.ts';
-  import type { Frame } from '../../../shared/traffic/frame.ts';
+  import { untrack } from 'svelte';
+  import { arrowOf, isAside } from '../../../shared/lessons/arrows.ts';
   import { calls } from '../../state/calls.svelte.ts';
   import { hosted } from '../../state/host.svelte.ts';
   import { TrafficFeed } from '../../state/traffic-feed.svelte.ts';
@@ -29,16 +29,6 @@
   $effect(() => {
     if (feed.frames.length && selected === undefined) list?.scrollTo(0, list.scrollHeight);
   });
-
-  const isAside = ({ kind }: Frame): boolean => ['stderr', 'noise', 'event', 'http'].includes(kind);
-
-  function label(frame: Frame): string {
-    if (isAside(frame))
-      return printable(`${frame.kind === 'event' ? '' : `${frame.title}: `}${frame.summary ?? frame.text}`);
-    if (frame.kind === 'log') return `log: ${printable(frame.title)}`;
-    if (frame.kind === 'reply') return `result of ${printable(frame.title)}`;
-    return printable(frame.kind === 'error' ? `error for ${frame.title}` : frame.title);
-  }
 </script>
 
 <aside class="panel" aria-label="Your traffic">
@@ -54,6 +44,7 @@
   </div>
   <ol bind:this={list}>
     {#each feed.frames as frame (frame.id)}
+      {const { id, text } = untrack(() => arrowOf(frame, feed.frames))}
       <li>
         <button
           class={[frame.kind, isAside(frame) ? 'aside' : `arrow ${frame.direction}`]}
@@ -61,7 +52,8 @@
           onclick={() => (selected = selected === frame.id ? undefined : frame.id)}
         >
           <span class="visually-hidden">{frame.direction === 'out' ? 'To' : 'From'} the server:</span>
-          <span class="ellipsis">{label(frame)}</span>
+          {#if id}<span class="muted id ellipsis">#{id}</span>{/if}
+          <span class="ellipsis" title={text}>{text}</span>
           {#if frame.durationMs !== undefined}<span class="muted time">{formatDuration(frame.durationMs)}</span>{/if}
         </button>
         {#if selected === frame.id}<MessageFields id={frame.id} />{/if}
@@ -75,11 +67,9 @@
 
 <style>
   aside {
-    position: sticky;
-    top: 0;
     display: grid;
     grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
-    max-height: calc(100dvh - 10rem);
+    max-height: var(--diagram-height, 60dvh);
     padding: 0;
   }
 
@@ -119,8 +109,8 @@
     display: flex;
     justify-content: center;
     gap: var(--space-2);
-    width: calc(100% - 2 * var(--space-5));
-    margin-inline: var(--space-5);
+    width: calc(100% - 2 * var(--space-4));
+    margin-inline: var(--space-4);
     padding: var(--space-1) var(--space-2) var(--space-3);
     border: solid var(--line-strong);
     border-width: 0 2px;
@@ -136,8 +126,10 @@
     }
   }
 
+  .id,
   .time {
     flex: none;
+    max-width: 35%;
   }
 
   .arrow::before,

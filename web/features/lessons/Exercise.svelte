@@ -1,5 +1,6 @@
 <!-- A task that is done with a call: its form, its latest call, and what that came to. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { printable } from '../../../shared/content/printable.ts';
   import { OWN_SERVER, type CallTask, type RpcTask, type Step } from '../../../shared/lessons/lesson.ts';
   import { fingerprint } from '../../../shared/lessons/names.ts';
@@ -28,6 +29,12 @@
   /** An edit of what the form starts with sets a draft aside. */
   const draftKey = $derived(keyFor('draft', step.id, task.id, fingerprint(task.start)));
 
+  const { run, noise } = $derived(hosted.state(task.server));
+  const noiseMark = $derived(noise && `${run} ${noise.count}`);
+  const markAtFirst = untrack(() => noiseMark);
+  /** The warning of noise lasts as long as the process, but belongs only under the task that made it. */
+  const oldNews = $derived(noise !== undefined && (!call || noiseMark === markAtFirst));
+
   $effect(() => hosted.use(task.server));
 </script>
 
@@ -35,7 +42,7 @@
   <div class="panel stack">
     <p class="row"><strong class="mono">{name}</strong><span class="muted small">{task.server}</span></p>
     {#if known}
-      <ServerStatus server={task.server} brief />
+      {#if !oldNews}<ServerStatus server={task.server} brief />{/if}
     {:else if task.server === OWN_SERVER}
       <p class="notice">Your own server is not running yet. Start it in its editor.</p>
     {:else}

@@ -51,7 +51,7 @@
   {:else if task.kind === 'resource'}
     <label>URI <input class="mono" spellcheck="false" autocapitalize="off" bind:value={input} /></label>
   {:else}
-    {#key `${resets} ${schema === undefined}`}<SchemaForm {schema} bind:text={input} />{/key}
+    {#key resets}<SchemaForm {schema} bind:text={input} />{/key}
   {/if}
   <div class="row">
     <button type="submit" class="button primary" {disabled}><Play />Run</button>

@@ -8,13 +8,15 @@
   import { learner } from './learner.svelte.ts';
   import LessonText from './LessonText.svelte';
 
-  let { step }: { step: Step } = $props();
+  /** `useCode` puts code in the step's editor. */
+  let { step, useCode }: { step: Step; useCode?: (code: string) => void } = $props();
 
   const { hints = 0, revealed } = $derived(learner.progress.steps[step.id] ?? {});
   const solutions = $derived(
     step.blocks.flatMap((block) => {
       if (!('solution' in block) || block.solution === undefined) return [];
-      return block.kind === 'tool' || block.kind === 'prompt' ? indented(block.solution) : block.solution;
+      const { kind, solution } = block;
+      return { kind, text: kind === 'tool' || kind === 'prompt' ? indented(solution) : solution };
     }),
   );
   const moreHints = $derived(!revealed && hints < step.hints.length);
@@ -31,11 +33,17 @@
   <section class="panel stack" aria-label="Solution">
     <p class="eyebrow">Solution</p>
     {#if step.solution}<LessonText text={step.solution} />{/if}
-    {#each solutions as solution, at (at)}
+    {#each solutions as { kind, text }, at (at)}
       <div class="solution">
-        <pre class="code-block">{solution}</pre>
-        <CopyButton label="Copy the solution" text={() => solution} />
+        <pre class="code-block">{text}</pre>
+        <CopyButton label="Copy the solution" text={() => text} />
       </div>
+      {#if kind === 'server' && useCode}
+        <div class="row">
+          <button class="button small" onclick={() => useCode(text)}>Use this</button>
+          <span class="muted small">It replaces your code. Undo brings yours back.</span>
+        </div>
+      {/if}
     {/each}
   </section>
 {/if}

@@ -30,6 +30,9 @@
   const reading = $derived(tasksOf(step).length === 0);
   const { pending, fault } = $derived(learner.reporter);
 
+  let useCode = $state<(code: string) => void>();
+  const onready = (use: typeof useCode): unknown => (useCode = use);
+
   $effect(() => {
     const { id } = step;
     untrack(() => {
@@ -50,14 +53,17 @@
         {#if block.kind === 'text'}
           <div class="prose"><LessonText text={block.text} /></div>
         {:else if block.kind === 'server'}
-          <Load component={editor} props={{ starter: block.starter, storageKey: keyFor('server', step.id) }} />
+          <Load component={editor} props={{ starter: block.starter, storageKey: keyFor('server', step.id), onready }} />
         {:else if isQuestion(block)}
           <Question {step} task={block} />
         {:else}
           <Exercise {step} task={block} />
         {/if}
       {/each}
-      <Help {step} />
+      <Help {step} {useCode} />
+    </div>
+    <div class="diagram"><Diagram preferred={exercisesOf(step).map(({ server }) => server)} /></div>
+    <div class="stack">
       {#if fault && pending.length}
         <p class="notice warn" role="status">Your progress is kept in this browser until it can be saved. {fault}</p>
       {/if}
@@ -75,7 +81,6 @@
       </footer>
       {#if !bridge.isOwner}<p class="muted small">The instructor can see your progress, answers and calls.</p>{/if}
     </div>
-    <Diagram preferred={exercisesOf(step).map(({ server }) => server)} />
   </div>
 </div>
 
@@ -88,7 +93,7 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     align-items: start;
-    gap: var(--space-5);
+    gap: var(--space-4) var(--space-5);
   }
 
   .step {
@@ -113,7 +118,14 @@
 
   @container (min-width: 50rem) {
     .columns {
-      grid-template-columns: minmax(0, 1fr) 20rem;
+      grid-template: auto 1fr / minmax(0, 1fr) 22rem;
+    }
+
+    .diagram {
+      position: sticky;
+      top: 0;
+      grid-area: 1 / 2 / 3;
+      --diagram-height: calc(100dvh - 10rem);
     }
   }
 </style>
