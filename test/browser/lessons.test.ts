@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { codeBox } from '../support/editor.ts';
 import { ROOT } from '../support/gangway.js';
 import { PHONE, field, openGangway, openPage, seriousFindings, submit, textOf, tree } from '../support/page.ts';
 import { copyCourse, edit, teach } from '../support/workshop.js';
@@ -111,7 +112,7 @@ test('a learner on a phone finishes a lesson and another writes a tool, while th
   await textOf(board.getByRole('listitem').filter({ hasText: MARKUP })).toMatch(/1$/);
 
   await open(bo, 'wire/your-own');
-  await bo.getByText('// Add the tool here.').click();
+  await codeBox(bo).getByText('// Add the tool here.').click();
   await bo.keyboard.press('End');
   await bo.keyboard.insertText(`
     server.registerTool('add', { inputSchema: z.object({ a: z.number(), b: z.number() }) },
