@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { styleText } from 'node:util';
-import { writeFileSync } from 'atomically';
 import { checkPin } from '../../shared/check/pin.ts';
 import { skipped, tally, type CheckResult, type Finding, type Report } from '../../shared/check/report.ts';
 import { printable, printableJson } from '../../shared/content/printable.ts';
 import { readPins, writePins, type Pins } from '../../shared/drift/pin-file.ts';
-import { GangwayError, messageOf } from '../../shared/errors.ts';
+import { GangwayError } from '../../shared/errors.ts';
 import { EXIT, exit, exitCodeOf } from '../cli/exit.ts';
 import { narrateStarts } from '../cli/narrate.ts';
+import { saveFile } from '../cli/save-file.ts';
 import { loadServers, type SourceOptions } from '../cli/sources.ts';
 import { say } from '../cli/terminal-host.ts';
 import { readConfigText } from '../config/parse.ts';
@@ -56,14 +56,6 @@ function loadPins({ pin, updatePin }: CheckOptions): Pins | undefined {
   throw new GangwayError('usage', `There is no pin file ${pin}. Add --update-pin to write it.`);
 }
 
-function savePins(file: string, pins: Pins): void {
-  try {
-    writeFileSync(file, writePins(pins));
-  } catch (error) {
-    throw new GangwayError('storage', `Cannot save ${file}: ${messageOf(error)}. What it held is unchanged.`);
-  }
-}
-
 function exitCode(reports: Report[], strict = false): number {
   const error = reports.find((report) => report.error)?.error;
   if (error) return exitCodeOf(error);
@@ -82,7 +74,7 @@ export async function check(server: string | undefined, options: CheckOptions): 
     const { report, snapshot } = await runCheck(servers, name, { attend: narrateStarts });
     if (pins && !snapshot) report.checks.push(skipped('pin', 'its lists are not known'));
     else if (pins && snapshot && options.pin && options.updatePin) {
-      savePins(options.pin, pins.set(name, snapshot));
+      saveFile(options.pin, writePins(pins.set(name, snapshot)));
       say(`Pinned ${name} in ${options.pin}.`);
     } else if (pins && snapshot) report.checks.push(checkPin(pins.get(name), snapshot));
     reports.push(report);

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { writeFileSync } from 'atomically';
 import type { Call } from '../../shared/calls/call.ts';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { callLine, checkSize, filePieces } from '../../shared/recording/format.ts';
 import { readRecording, type Recording } from '../../shared/recording/read.ts';
 import { createMask } from '../../shared/secrets/mask.ts';
+import { saveFile } from '../cli/save-file.ts';
 
 export function loadRecording(path: string): Recording {
   try {
@@ -24,11 +24,7 @@ function appendCall(path: string, call: Call, secrets: string[]): void {
   const { calls, ignore } = recordingAt(path);
   const text = filePieces([...calls.map(callLine), createMask(secrets)(callLine(call))], ignore).join('');
   checkSize(`With this call, ${path}`, Buffer.byteLength(text));
-  try {
-    writeFileSync(path, text);
-  } catch (error) {
-    throw new GangwayError('storage', `Cannot save ${path}: ${messageOf(error)}. What it held is unchanged.`);
-  }
+  saveFile(path, text);
 }
 
 /** The way to add a call to a recording, or to start one. A file that cannot take it is refused before the call. */
