@@ -2,20 +2,18 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
 import { messageOf } from '../../shared/errors.ts';
+import { LoopGuard, ROW_GAP_MS } from './loop-guard.ts';
 import { WatchedPaths, type Pattern } from './watched-paths.ts';
 
 /** One save is several events, and "save all" is several files. */
 const QUIET_MS = 20;
 /** chokidar drops a file's changes for 50 ms after one that it reports. */
 const SECOND_LOOK_MS = 80;
-/** A file that causes this many restarts in a row, each this soon after the last, is being written by the server. */
-const LOOP_LENGTH = 10;
-const LOOP_GAP_MS = 3000;
 
 export interface FileWatchEvents {
   ready(files: number): void;
   changed(files: string[]): void;
-  /** These files are ignored until they have been left alone for a while. None, once that is over. */
+  /** These changes are taken for the server's own, and ignored. None, once that is over. */
   looping(files: string[]): void;
   failed(message: string): void;
 }
@@ -34,10 +32,12 @@ export class FileWatch {
   readonly #paths: WatchedPaths;
   readonly #events: FileWatchEvents;
   readonly #burst = new Set<string>();
-  /** Each file as it was when first seen or last reported, and how many reports in a row it has been in. */
-  readonly #known = new Map<string, { stamp: string; at: number; streak: number }>();
+  /** Each file's stamp when it was first seen or last reported. */
+  readonly #known = new Map<string, string>();
+  readonly #guard = new LoopGuard();
   #watcher: FSWatcher;
   #quiet?: NodeJS.Timeout;
+  #held?: NodeJS.Timeout;
   #phase: 'finding' | 'watching' | 'closed' = 'finding';
 
   constructor(patterns: Pattern[], events: FileWatchEvents) {
@@ -49,6 +49,7 @@ export class FileWatch {
   close(): void {
     this.#phase = 'closed';
     clearTimeout(this.#quiet);
+    clearTimeout(this.#held);
     void this.#watcher.close();
   }
 
@@ -68,7 +69,7 @@ export class FileWatch {
     watcher.on('all', (event, path) => {
       if (event === 'addDir') folders.add(path);
       if (event.endsWith('Dir') || !paths.hasFile(path)) return;
-      if (this.#phase === 'finding') this.#known.set(path, { stamp: stamp(path), at: 0, streak: 0 });
+      if (this.#phase === 'finding') this.#known.set(path, stamp(path));
       else this.#touch(path);
     });
     // If a build removes a folder and makes it again at once, chokidar goes on watching the old one.
@@ -87,7 +88,7 @@ export class FileWatch {
   }
 
   #touch(file: string): void {
-    if (this.#phase === 'closed' || this.#known.get(file)?.stamp === stamp(file)) return;
+    if (this.#phase === 'closed' || this.#known.get(file) === stamp(file)) return;
     this.#burst.add(file);
     clearTimeout(this.#quiet);
     this.#quiet = setTimeout(() => this.#report(), QUIET_MS);
@@ -97,14 +98,18 @@ export class FileWatch {
     const at = Date.now();
     const files = [...this.#burst];
     this.#burst.clear();
-    const looping = files.filter((file) => {
-      const last = this.#known.get(file);
-      const streak = last && at - last.at < LOOP_GAP_MS ? last.streak + 1 : 1;
-      this.#known.set(file, { stamp: stamp(file), at, streak });
-      return streak > LOOP_LENGTH;
-    });
-    this.#events.looping(looping);
-    if (looping.length < files.length) this.#events.changed(files);
+    for (const file of files) this.#known.set(file, stamp(file));
+    const verdicts = files.map((file) => this.#guard.judge(file, at));
+    this.#events.looping(files.filter((_, index) => verdicts[index] === 'ignore'));
+    clearTimeout(this.#held);
+    if (verdicts.includes('restart')) this.#restart(files);
+    else this.#held = setTimeout(() => this.#restart(this.#guard.release()), ROW_GAP_MS);
     setTimeout(() => files.forEach((file) => this.#touch(file)), SECOND_LOOK_MS);
+  }
+
+  #restart(files: string[]): void {
+    if (!files.length) return;
+    this.#guard.restarted(Date.now());
+    this.#events.changed(files);
   }
 }

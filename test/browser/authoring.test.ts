@@ -3,7 +3,18 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { GREET, project } from '../support/authoring.js';
 import { config, entry, fixture, gangway, isAlive } from '../support/gangway.js';
-import { cards, field, openGangway, outcome, runTool, seriousFindings, textOf, tree } from '../support/page.ts';
+import {
+  cards,
+  field,
+  openGangway,
+  openPage,
+  outcome,
+  runTool,
+  seriousFindings,
+  submit,
+  textOf,
+  tree,
+} from '../support/page.ts';
 
 const main = (page) => page.getByRole('main');
 
@@ -61,6 +72,23 @@ test('a save that breaks the server shows why, and the one that mends it carries
   define('Hello');
   await textOf(cards(page).first()).toContain('The same as the run before.');
   expect(await main(page).innerText()).not.toContain('SyntaxError');
+});
+
+test('a guest gets the saved code once the owner restarts for guests too', async () => {
+  const { folder, words, define } = project();
+  const servers = config({ greeter: entry(words) }, { permissions: { guests: { allow: ['*'] } } });
+  const flags = [...servers, '--watch', 'src/**', '--share', '--host', '127.0.0.1'];
+  const { page, bridge } = await openGangway(flags, { cwd: folder });
+  const guest = await openPage(bridge.guestUrl);
+  await textOf(await runTool(guest, 'greet', { who: 'Ada' })).toContain('Hello, Ada');
+  await main(page).getByRole('link', { name: 'greeter' }).click();
+  await textOf(main(page)).toMatch(/process \d+/);
+  define('Welcome', [GREET, { ...GREET, name: 'wave' }]);
+  await textOf(tree(page)).toContain('wave');
+  await textOf(await submit(guest)).toContain('Hello, Ada');
+  await page.getByRole('button', { name: 'Restart for guests too' }).click();
+  await textOf(tree(guest)).toContain('wave');
+  await textOf(await submit(guest)).toContain('Welcome, Ada');
 });
 
 test('drift is shown with what breaks, outlasts a reload, and ends when accepted', async () => {

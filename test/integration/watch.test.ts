@@ -106,16 +106,19 @@ test('the owner’s process restarts, while a guest keeps theirs and is told no 
   expect(guestControl.events.filter(({ event }) => event.startsWith('watch.'))).toEqual([]);
 });
 
-test('a server that writes a watched file at each start is not restarted for ever', async () => {
-  const { bridge, clients, owner, folder } = await watching(['src/**']);
-  const script = 'date >> src/started.log; exec cat';
-  await owner.ask('config.save', {
-    name: 'w',
-    previousName: 'w',
-    config: { command: 'sh', args: ['-c', script], cwd: folder, watch: ['src/**'] },
-  });
-  await clients.channel('w', bridge.token);
-  await expect
-    .poll(() => owner.last['watch.state'][0].problem)
-    .toMatch(/started\.log changes with every restart.*"!src\/started\.log"/);
-});
+test.each(['log', 'json'])(
+  'a server that writes a watched .%s at each start is not restarted for ever',
+  async (type) => {
+    const { bridge, clients, owner, folder } = await watching(['src/**']);
+    const script = `date >> src/started.${type}; exec cat`;
+    await owner.ask('config.save', {
+      name: 'w',
+      previousName: 'w',
+      config: { command: 'sh', args: ['-c', script], cwd: folder, watch: ['src/**'] },
+    });
+    await clients.channel('w', bridge.token);
+    await expect
+      .poll(() => owner.last['watch.state'][0].problem)
+      .toMatch(/started\.\w+ changes with every restart.*"!src\/started\.\w+"/);
+  },
+);
