@@ -5,6 +5,7 @@ import type { Host } from '../../shared/host/host.ts';
 import type { Launcher } from '../cli/launcher.ts';
 import type { Servers } from '../cli/sources.ts';
 import { terminalHost } from '../cli/terminal-host.ts';
+import { serversFor } from '../http/core-routes.ts';
 import type { Source } from '../relay/source.ts';
 
 export interface CheckHooks {
@@ -20,7 +21,7 @@ export async function runCheck(
   name: string,
   { signal, attend }: CheckHooks = {},
 ): Promise<Checked> {
-  const server = registry.summaries(true).find((summary) => summary.name === name && !summary.disabled);
+  const server = serversFor(registry, 'owner').find((summary) => summary.name === name && !summary.disabled);
   if (!server) {
     throw new GangwayError(
       'usage',
@@ -39,6 +40,7 @@ export async function runCheck(
       stderr: (text) => (seen.stderr(text), events.stderr(text)),
     }));
   const host = terminalHost({ registry, launcher: { source } as Launcher });
+  host.setServers([server]);
   host.listen((event) => {
     seen.see(event);
     // Nobody is there to answer, and an open question would stop the clock.

@@ -113,6 +113,9 @@ export function narrate(host: Host, { quiet = false, verbose = false }: Narratio
     if (event.type === 'call') {
       if (event.call.state !== 'running') said.delete(event.call.id);
       else if (!quiet || event.call.waiting) sayOnce(event.call.id, describeProgress(event.call));
+    } else if (event.type === 'state' && !quiet) {
+      const warning = event.state.session?.warning;
+      sayOnce(`session ${event.server}`, warning && `Warning: ${event.server}: ${warning}`);
     } else if (event.type === 'traffic' && event.frame) {
       const text = room > 0 ? describeFrame(event.frame, verbose) : undefined;
       if (text) {

@@ -50,11 +50,19 @@ function failureFinding({ host, server, seen }: Subject, failure: Failure, fix: 
   };
 }
 
-function checkHandshake({ seen }: Subject, { era, protocolVersion, info }: Session, tookMs: number): CheckResult {
+function checkHandshake(
+  { seen }: Subject,
+  { era, protocolVersion, info, warning }: Session,
+  tookMs: number,
+): CheckResult {
   const findings = seen.probeFindings();
+  if (warning) {
+    const fix = 'Answer initialize with "capabilities", and a "serverInfo" that has "name" and "version".';
+    findings.push({ level: 'fail', reason: warning, fix });
+  }
   if (era === 'none') {
     findings.push({
-      level: 'warn',
+      level: 'fail',
       reason: 'It has no handshake, so MCP hosts cannot use it.',
       fix: 'Answer server/discover or initialize.',
     });
@@ -63,7 +71,7 @@ function checkHandshake({ seen }: Subject, { era, protocolVersion, info }: Sessi
     const reason = `It was slow to start: ${Math.round(tookMs / 1000)} s. Some hosts give up after ${SLOW_START_MS / 1000} s.`;
     findings.push({ level: 'warn', reason, fix: 'Answer the handshake first, and load the rest on first use.' });
   }
-  const who = [info.name, info.version].filter((part) => typeof part === 'string').join(' ');
+  const who = [info.name, info.version].filter((part) => part && typeof part === 'string').join(' ');
   return judged('handshake', findings, [who, protocolVersion, `${Math.round(tookMs)} ms`].filter(Boolean).join(', '));
 }
 

@@ -8,7 +8,7 @@ export function checkName(server: string, name: string): Finding[] {
   const found = (level: Finding['level'], reason: string, fix: string): Finding[] => [
     { level, subject: name, reason, fix },
   ];
-  const rename = `Rename it, such as to ${name.replace(/[^\w-]+/g, '_').slice(0, 40) || 'tool'}.`;
+  const rename = `Give it a name such as ${name.replace(/[^\w-]+/g, '_').slice(0, 40) || 'tool'}.`;
   const qualified = ruleName({ kind: 'tool', server: server.replace(/[^\w-]/g, '_'), name });
   if (!SPECIFIED.test(name))
     return found('fail', 'A name has 1 to 128 characters: ASCII letters, digits, _, - and a dot.', rename);

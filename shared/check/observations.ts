@@ -48,15 +48,17 @@ export class Observations {
   probeFindings(): Finding[] {
     if (this.#probe !== 'unanswered') return [];
     const fix = 'Answer a method that it does not know with the error -32601, also before initialize.';
-    return this.state.run > 1
-      ? [{ level: 'fail', reason: `It exits when it is sent ${PROBE}, with which newer hosts begin.`, fix }]
-      : [{ level: 'warn', reason: `It never answers ${PROBE}, so newer hosts wait for a timeout at each start.`, fix }];
+    const reason =
+      this.state.run > 1
+        ? `It exits when it is sent ${PROBE}, with which newer hosts begin.`
+        : `It never answers ${PROBE}, so newer hosts wait for a timeout at each start.`;
+    return [{ level: 'fail', reason, fix }];
   }
 
   cursorFindings(): Finding[] {
-    const reason = 'A page has an empty nextCursor, which some hosts take for the end of the list.';
+    const reason = 'A page has an empty nextCursor. Many hosts take that for the end of the list, and miss the rest.';
     return this.#emptyCursor
-      ? [{ level: 'warn', reason, fix: 'Use cursors that are not empty, and leave nextCursor out of the last page.' }]
+      ? [{ level: 'fail', reason, fix: 'Use cursors that are not empty, and leave nextCursor out of the last page.' }]
       : [];
   }
 
@@ -83,8 +85,8 @@ export class Observations {
         fix: 'Write UTF-8 with no BOM.',
       },
       this.#blankLines && {
-        level: 'warn',
-        reason: 'It writes blank lines, which some hosts report as broken messages.',
+        level: 'fail',
+        reason: 'It writes blank lines, which are not messages, and which strict hosts report as errors.',
         fix: 'End each message with one newline.',
       },
       this.#stderrLength > MIB && {

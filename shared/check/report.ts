@@ -15,7 +15,7 @@ export const CHECKS = {
 export type CheckId = keyof typeof CHECKS;
 
 export interface Finding {
-  /** `fail` breaks the specification or a pin. `warn` is allowed, but known to go wrong with some hosts. */
+  /** `fail` breaks the specification, a pin or other hosts. `warn` works, but may not on every host or machine. */
   level: 'fail' | 'warn';
   /** The tool, or the place in a definition. */
   subject?: string;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { legacy, listen } from '../fixtures/http-server.ts';
 import { GREET, project } from '../support/authoring.js';
-import { fixture, gangway, official, scratch } from '../support/gangway.js';
+import { config, entry, fixture, gangway, official, scratch } from '../support/gangway.js';
 
 async function check(words, flags = [], options = {}) {
   const run = await gangway(['check', '--json', ...flags, ...(words.length ? ['--', ...words] : [])], options);
@@ -22,12 +22,13 @@ test('the bundled examples and server-filesystem pass, with no warning', async (
 
 test.each([
   ['windows', 1, /^fail stdout: .*byte order mark/],
+  ['windows', 1, /^fail stdout: .*blank lines/],
   ['chatty', 1, /^fail stdout: .*noise/],
   ['stderr-flood', 0, /^warn stdout: .*5 MiB to stderr/],
   ['probe-exit', 1, /^fail handshake: It exits when it is sent server\/discover/],
-  ['probe-silent', 0, /^warn handshake: It never answers server\/discover/],
+  ['probe-silent', 1, /^fail handshake: It never answers server\/discover/],
   ['needs-env', 3, /^fail handshake: .*exit code 1.*ORCHARD_API_KEY.*withheld/],
-  ['empty-cursor', 0, /^warn lists: .*empty nextCursor/],
+  ['empty-cursor', 1, /^fail lists: .*empty nextCursor/],
   ['stuck-cursor', 1, /^fail lists: .*same cursor twice/],
   ['bad-tool', 1, /^fail schemas: Its inputSchema lacks/],
   ['stubborn', 1, /^fail exit: .*still running/],
@@ -56,6 +57,26 @@ test('a server that asks for the roots just after its start is given time for th
   expect(await check(official('everything'))).toMatchObject({ code: 0, found: [] });
 });
 
+test.each([
+  [['awkward', 'no-version'], /^fail handshake: .*lacks serverInfo\.version/],
+  [['no-handshake'], /^fail handshake: It has no handshake/],
+])('%s fails, since other hosts cannot connect to it', async (words, fault) => {
+  const { code, found } = await check(fixture(...words));
+  expect([code, found[0]]).toEqual([1, expect.stringMatching(fault)]);
+});
+
+test.each([[['call', 'go']], [['repl']], [['list']]])('%s says once what the handshake lacks', async (words) => {
+  const { stderr } = await gangway([...words, '--', ...fixture('awkward', 'no-version')], { input: 'tools\n' });
+  expect(stderr.match(/lacks serverInfo\.version/g)).toHaveLength(1);
+});
+
+test('a root of ${guest.dir} is the owner’s scratch folder', async () => {
+  const log = join(scratch(), 'requests');
+  const server = entry(fixture('faulty', 'asks-roots'), { roots: ['${guest.dir}'], env: { REQUEST_LOG: log } });
+  await check([], config({ server }));
+  expect(readFileSync(log, 'utf8')).toMatch(/^root file:.*\/gangway-\w+\/owner$/m);
+});
+
 test('no listed tool is called', async () => {
   const log = join(scratch(), 'requests');
   await check(fixture('faulty'), ['--env', `REQUEST_LOG=${log}`]);
@@ -63,11 +84,9 @@ test('no listed tool is called', async () => {
 });
 
 test('--strict fails on a warning, and the text gives the reason and the fix', async () => {
-  const { code, stdout } = await gangway(['check', '--strict', '--', ...fixture('unruly', 'empty-cursor')]);
+  const { code, stdout } = await gangway(['check', '--strict', '--', ...fixture('unruly', 'stderr-flood')]);
   expect(code).toBe(1);
-  expect(stdout).toMatch(
-    /warn {2}Lists and paging \(2 tools\)\n.*empty nextCursor.*\n +Fix: [^]*7 passed, 1 warned\n$/,
-  );
+  expect(stdout).toMatch(/warn {2}Clean stdout\n.*MiB to stderr.*\n +Fix: [^]*7 passed, 1 warned\n$/);
 });
 
 test('a server that never answers gets its likely cause during the wait, and exit code 4', async () => {
@@ -99,7 +118,7 @@ test('an unknown server is a usage error', async () => {
 describe('a pin file', () => {
   test('holds a server to its catalog, and marks what breaks', async () => {
     const { folder, words, define } = project();
-    const pin = ['--pin', join(folder, 'pin.json')];
+    const pin = ['--pin', join(folder, 'new/pin.json')];
     expect(await gangway(['check', ...pin, '--', ...words])).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('--update-pin'),
