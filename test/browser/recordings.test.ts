@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PIECE_LENGTH } from '../../shared/wire/recording.ts';
-import { config, entry, fixture, gangway, serve } from '../support/gangway.js';
-import { cards, openGangway, openPage, outcome, runTool, seriousFindings, textOf } from '../support/page.ts';
+import { config, entry, fixture, gangway, scratch, serve } from '../support/gangway.js';
+import { cards, openGangway, openPage, outcome, PHONE, runTool, seriousFindings, textOf } from '../support/page.ts';
 import { clientsOf } from '../support/room.js';
 
 const SECRET = 'hunter2-very-secret';
@@ -96,6 +97,33 @@ test('chosen calls are exported masked, replay, and open where their server is n
   await textOf(other.getByRole('main')).toMatch(/bug.gangway.json[^]*cut.json is cut short[^]*BLOB-START/);
   await other.getByRole('link', { name: 'Gangway' }).click();
   await expect.poll(() => cards(other).count()).toBe(1);
+});
+
+test('a recording opens with no server at all, its 64-bit integer whole and its secret masked', async () => {
+  const file = join(scratch(), 'new/bug.gangway.json');
+  const words = config({ w: entry(fixture('unruly', 'big-integer'), { env: { API_KEY: SECRET } }) });
+  await gangway(['call', 'w', 'go', `key=${SECRET}`, '--record', file, ...words]);
+  const { page } = await openGangway(config({}));
+  await page.goto(page.url().replace(/(#.*)?$/, '#/recording'));
+  await page.getByRole('main').locator('[type=file]').setInputFiles(file);
+  await page.getByLabel('Search the calls').fill('9223372036854775801');
+  await page.getByText('1 call', { exact: true }).waitFor();
+  await textOf(page.getByRole('article')).toMatch(/\[secret\][^]*9223372036854775801/);
+  expect(await page.content()).not.toContain(SECRET);
+});
+
+test('on a phone the history’s heading is whole, and a saved call shows its arguments', async () => {
+  const { page } = await openGangway(servers());
+  const card = await runTool(page, 'echo', { message: 'told apart' });
+  await button(card, 'Save, compare or copy').click();
+  await button(card, 'Save the call').click();
+  await page.getByRole('link', { name: 'History' }).click();
+  const height = async () => (await page.getByRole('heading', { name: 'History' }).boundingBox()).height;
+  const oneLine = await height();
+  await page.setViewportSize(PHONE.viewport);
+  expect(await height()).toBeLessThan(1.5 * oneLine);
+  await page.getByRole('link', { name: 'Saved' }).click();
+  await page.getByRole('region', { name: 'echo' }).getByText('told apart').first().waitFor();
 });
 
 test('a guest exports without the owner’s secrets', async () => {

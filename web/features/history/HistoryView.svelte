@@ -48,7 +48,7 @@
 
 <div class="stack">
   <header class="row">
-    <h1 class="grow">History</h1>
+    <h1>History</h1>
     <Slot name="feedActions" />
     <a class="button quiet small" href={href('recording')}>Open a recording</a>
     <button class="button quiet small" onclick={() => (clearing = true)}>Clear</button>
@@ -79,3 +79,9 @@
     <p>Every ended call of these servers is removed from this browser.</p>
   </Confirm>
 {/if}
+
+<style>
+  h1 {
+    flex: 1 0 auto;
+  }
+</style>

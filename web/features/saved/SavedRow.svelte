@@ -98,8 +98,19 @@
   }
 
   @media (max-width: 480px) {
-    code {
-      visibility: hidden;
+    .head {
+      flex-wrap: wrap;
+    }
+
+    .head .title {
+      flex: 1;
+      justify-content: start;
+    }
+
+    .head code {
+      flex-basis: 100%;
+      order: 1;
+      padding-inline: var(--space-1);
     }
   }
 </style>
