@@ -55,7 +55,10 @@ export function argumentSource(urls: string[], words: string[]): Source {
 export function exampleSource(dir: string): Source {
   const example = (name: string, ...args: string[]): Server =>
     unfiled(name, { command: literal(process.execPath), args: [literal(join(dir, `${name}.js`)), ...args] }, 'example');
-  return { servers: [example('workspace', '${guest.dir}'), example('hello'), example('showcase')] };
+  const hello = example('hello');
+  // It keeps nothing between calls, so a room needs one process of it.
+  hello.config.process = 'shared';
+  return { servers: [example('workspace', '${guest.dir}'), hello, example('showcase')] };
 }
 
 /** Lays flags over a config. Each transport takes the keys that it has a use for. */

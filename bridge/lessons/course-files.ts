@@ -1,7 +1,7 @@
 // Reads a lesson, or a folder of them, from the disk.
 
 import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join, sep } from 'node:path';
+import { basename, dirname, extname, join, resolve, sep } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
 import { LESSON_LIMITS, placesOf, type Course, type Lesson, type Mistake } from '../../shared/lessons/lesson.ts';
 import { uniqueNames } from '../../shared/lessons/names.ts';
@@ -26,6 +26,8 @@ const IMAGE_TYPES = new Map([
   ['.jpg', 'image/jpeg'],
   ['.svg', 'image/svg+xml'],
 ]);
+
+const README = 'README.md';
 
 /** A README is for the instructor, `_` marks a draft, and editors keep their own files under `.` and `~`. */
 const isLessonName = (name: string): boolean => /\.(?:md|markdown)$/i.test(name) && !/^(?:[._~]|readme\.)/i.test(name);
@@ -91,7 +93,13 @@ export function readCourse(path: string): CourseFiles {
     for (const name of names) attempt(join(folder, name), 1, 'This cannot be a lesson: ', () => readLesson(name));
   });
 
-  const course = { title: (lessons.length === 1 && lessons[0]?.title) || 'Course', lessons };
+  let title = (lessons.length === 1 && lessons[0]?.title) || basename(resolve(folder));
+  if (!isFile(path) && isFile(join(folder, README))) {
+    attempt(join(folder, README), 1, 'This cannot be read: ', () => {
+      title = /^# +(.*\S)/m.exec(readConfigText(inside(folder, README)))?.[1] ?? title;
+    });
+  }
+  const course = { title, lessons };
   const surplus = placesOf(course)[LESSON_LIMITS.steps];
   if (surplus) {
     const message = `A course has ${LESSON_LIMITS.steps} steps at most. Split it in two.`;

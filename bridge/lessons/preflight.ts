@@ -3,13 +3,15 @@
 import { join } from 'node:path';
 import { printable } from '../../shared/content/printable.ts';
 import { GangwayError } from '../../shared/errors.ts';
+import type { Host } from '../../shared/host/host.ts';
 import { describeMistake, exercisesOf, OWN_SERVER, placesOf, type Course } from '../../shared/lessons/lesson.ts';
-import { LIMITS } from '../../shared/limits.ts';
+import { LIMITS, MIB } from '../../shared/limits.ts';
 import { EXIT, exit } from '../cli/exit.ts';
+import { privateBytes } from '../cli/lesson-memory.ts';
 import { lessonPath, loadServers, type SourceOptions } from '../cli/sources.ts';
 import { terminalHost } from '../cli/terminal-host.ts';
 import type { ServerRegistry } from '../config/registry.ts';
-import { capacityFromMemory } from '../room/capacity.ts';
+import { capacityFromMemory, SEAT_BYTES } from '../room/capacity.ts';
 import { folderOf, readCourse } from './course-files.ts';
 import { rehearse, type Finding } from './rehearse.ts';
 
@@ -35,14 +37,22 @@ const LABELS: Record<Finding['outcome'], string> = {
 const rank = ({ outcome }: Finding): number => Object.keys(LABELS).indexOf(outcome);
 const fails = ({ outcome }: Finding): boolean => outcome === 'failed' || outcome === 'denied';
 
-/** A learner ends up with a process of each server that the course uses, unless it is remote or shared. */
-function countSeats(course: Course, registry: ServerRegistry): { seats: number; processes: number; each: number } {
-  const used = new Set(placesOf(course).flatMap(({ step }) => exercisesOf(step).map(({ server }) => server)));
-  const each = [...used]
-    .map((name) => (name === OWN_SERVER ? undefined : registry.get(name)?.config))
-    .filter((config) => config?.command !== undefined && config.process !== 'shared').length;
-  const processes = capacityFromMemory(0);
-  return { seats: Math.min(LIMITS.guests, Math.floor(processes / each)), processes, each };
+/** What the bridge and the kernel keep for each process of a guest. */
+const OVERHEAD_BYTES = 4 * MIB;
+
+/** A learner ends up with a process of the first server and of each that the course uses, unless it is remote or shared. */
+async function bytesOfSeat(course: Course, registry: ServerRegistry, host: Host): Promise<number> {
+  const first = host.servers().slice(0, 1);
+  const tasks = placesOf(course).flatMap(({ step }) => exercisesOf(step));
+  let bytes = 0;
+  for (const name of new Set([...first.map(({ name }) => name), ...tasks.map(({ server }) => server)])) {
+    const config = name === OWN_SERVER ? undefined : registry.get(name)?.config;
+    if (config?.command === undefined || config.process === 'shared') continue;
+    const pid = (await host.ready(name).catch(() => undefined))?.pid;
+    const measured = pid && privateBytes(pid);
+    bytes += measured ? measured + OVERHEAD_BYTES : SEAT_BYTES;
+  }
+  return bytes;
 }
 
 function summary(steps: StepReport[]): string {
@@ -57,7 +67,7 @@ export async function preflight(lesson: string, options: PreflightOptions): Prom
   const { course, mistakes } = readCourse(path);
   if (mistakes.length) throw new GangwayError('config', mistakes.map(describeMistake).join('\n'));
   const servers = loadServers({ ...options, lesson });
-  const room = countSeats(course, servers.registry);
+  const free = capacityFromMemory(0) * SEAT_BYTES;
   const host = terminalHost(servers);
   const print = (line: string): void => void (options.json || console.log(printable(line)));
 
@@ -75,10 +85,12 @@ export async function preflight(lesson: string, options: PreflightOptions): Prom
     if (report.detail && report.outcome !== 'needs-browser') print(`    ${file}:${report.line}: ${report.detail}`);
   }
 
+  const each = await bytesOfSeat(course, servers.registry, host);
+  const seats = Math.min(LIMITS.guests, Math.floor(free / each));
   print(`\n${summary(steps)}`);
   print(
-    `This machine can hold about ${room.seats} seats: free memory allows ${room.processes} server processes, and a learner needs ${room.each}.`,
+    `This machine can hold about ${seats} seats: ${Math.round(free / MIB)} MiB are free, and a learner's processes take ${Math.round(each / MIB)} MiB.`,
   );
-  if (options.json) console.log(JSON.stringify({ steps, seats: room.seats }));
+  if (options.json) console.log(JSON.stringify({ steps, seats }));
   await exit(steps.some(fails) ? EXIT.failed : EXIT.done);
 }

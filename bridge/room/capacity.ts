@@ -1,9 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { freemem, totalmem } from 'node:os';
+import { freemem } from 'node:os';
 import { MIB } from '../../shared/limits.ts';
 
 /** What a process is taken to need, and what is left for the rest of the machine. */
-const SEAT_BYTES = 64 * MIB;
+export const SEAT_BYTES = 64 * MIB;
 const RESERVE_BYTES = 384 * MIB;
 const FEWEST_SEATS = 4;
 
@@ -17,13 +18,25 @@ function containerCache(): number {
   }
 }
 
-function freeBytes(running: number): number {
-  // macOS counts its caches as used too, and does not say how large they are.
-  if (process.platform === 'darwin') return totalmem() / 2 - running * SEAT_BYTES;
-  return Math.min(freemem(), process.availableMemory() + containerCache());
+/** What macOS would give up, from the output of `vm_stat`. Node's own figure counts its caches as used. */
+export function availableOnMac(report: string): number {
+  const pageBytes = Number(/page size of (\d+)/.exec(report)?.[1] ?? 0);
+  const counts = report.matchAll(/^Pages (?:free|inactive|speculative):\s+(\d+)/gm);
+  return [...counts].reduce((sum, [, pages]) => sum + Number(pages) * pageBytes, 0);
+}
+
+let mac = { at: -Infinity, bytes: 0 };
+
+function freeBytes(): number {
+  if (process.platform !== 'darwin') return Math.min(freemem(), process.availableMemory() + containerCache());
+  // Asking takes a process, so an answer serves for a second.
+  if (performance.now() - mac.at > 1000) {
+    mac = { at: performance.now(), bytes: availableOnMac(String(spawnSync('/usr/bin/vm_stat').stdout)) };
+  }
+  return Math.max(freemem(), mac.bytes);
 }
 
 /** How many of the guests' processes there is room for, with those that run. */
 export function capacityFromMemory(running: number): number {
-  return Math.max(FEWEST_SEATS, running + Math.floor((freeBytes(running) - RESERVE_BYTES) / SEAT_BYTES));
+  return Math.max(FEWEST_SEATS, running + Math.floor((freeBytes() - RESERVE_BYTES) / SEAT_BYTES));
 }
