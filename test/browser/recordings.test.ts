@@ -88,6 +88,10 @@ test('chosen calls are exported masked, replay, and open where their server is n
   await other.getByRole('main').dispatchEvent('drop', { dataTransfer });
   await other.getByLabel('Search the calls').fill('blob-end');
   await other.getByText('1 call', { exact: true }).waitFor();
+  await textOf(other.getByRole('article')).toContain('BLOB-START');
+  await other.getByLabel('Search the calls').clear();
+  await other.getByRole('main').getByText('env', { exact: true }).click();
+  await textOf(other.getByRole('article')).toContain('[secret]');
   await other.getByRole('main').getByText('blob', { exact: true }).click();
   await textOf(other.getByRole('article')).toContain('BLOB-START');
   expect(await seriousFindings(other)).toEqual([]);

@@ -84,4 +84,10 @@
   h1 {
     flex: 1 0 auto;
   }
+
+  @media (max-width: 480px) {
+    h1 {
+      flex-basis: 100%;
+    }
+  }
 </style>

@@ -4,7 +4,7 @@
   import { hosted } from '../../state/host.svelte.ts';
   import { formatSize } from '../../ui/format.ts';
   import CallRows from './CallRows.svelte';
-  import { opened, reader } from './opened.svelte.ts';
+  import { opened } from './opened.svelte.ts';
 
   let picker: HTMLInputElement;
   const { file, shown } = $derived(opened);
@@ -30,7 +30,7 @@
   {#if opened.problem}<p class="notice danger" role="alert">{opened.problem}</p>{/if}
   {#if file}
     {#key file}
-      <CallRows find={(search) => reader.find(search)}>
+      <CallRows find={(search) => opened.find(search)}>
         {#snippet control({ id })}
           <input
             type="radio"

@@ -1,9 +1,10 @@
 import { wrap } from 'comlink';
 import type { Call } from '../../../shared/calls/call.ts';
 import { messageOf } from '../../../shared/errors.ts';
+import type { Outline } from '../../../shared/recording/outline.ts';
 import type { Reader } from './reader-worker.ts';
 
-export const reader = wrap<Reader>(new Worker(new URL('./reader-worker.ts', import.meta.url), { type: 'module' }));
+const reader = wrap<Reader>(new Worker(new URL('./reader-worker.ts', import.meta.url), { type: 'module' }));
 
 /** The recording that is open. Nothing of it is stored, and nothing in it is sent anywhere. */
 class Opened {
@@ -21,6 +22,13 @@ class Opened {
       this.problem = messageOf(error);
     }
     this.reading = false;
+  }
+
+  /** The call that is shown is kept among the matches. */
+  async find(search: string): Promise<Outline[]> {
+    const found = await reader.find(search);
+    if (found[0] && !found.some(({ id }) => id === this.shown?.id)) await this.show(found[0].id);
+    return found;
   }
 
   async show(id: string): Promise<void> {
