@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { MAX_CONCURRENCY, MAX_TIMES } from '../../shared/latency/bounds.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import type { CallOptions } from './call.ts';
 import { integerFrom, withSourceOptions, type SourceOptions } from './sources.ts';
 
@@ -49,7 +49,11 @@ export function addCallCommands(program: Command): void {
     if (kind !== 'tool') continue;
     const repeat = new Option('--repeat <n>', 'make the call N times, and print its latency in place of its result');
     command
-      .addOption(repeat.argParser(integerFrom(1, MAX_TIMES)).conflicts('record'))
-      .option('--concurrency <c>', 'with --repeat, how many calls run at once (1)', integerFrom(1, MAX_CONCURRENCY));
+      .addOption(repeat.argParser(integerFrom(1, LIMITS.repeatTimes)).conflicts('record'))
+      .option(
+        '--concurrency <c>',
+        'with --repeat, how many calls run at once (1)',
+        integerFrom(1, LIMITS.repeatConcurrency),
+      );
   }
 }

@@ -1,9 +1,10 @@
 import type { Connection } from '../connection/connection.ts';
-import { CANCELLED, NOT_SENT, type Failure, type FailureError } from '../connection/failure.ts';
+import { CANCELLED, NOT_SENT, TOO_LARGE, type Failure, type FailureError } from '../connection/failure.ts';
 import type { Message } from '../connection/message.ts';
 import type { Sent, Waiter } from '../connection/requests.ts';
 import { asNumber, asString } from '../json/json.ts';
 import { sourceAt, withMembers } from '../json/source-text.ts';
+import { LIMITS } from '../limits.ts';
 import type { Entry } from '../wire/channel.ts';
 import { newCall, type Call, type Origin } from './call.ts';
 import { applyReply, failed, newFlight, nextStep, type Flight } from './steps.ts';
@@ -138,6 +139,9 @@ export class Calls {
 
   #send(flight: Flight): void {
     const { method, params } = nextStep(flight, this.#modern);
+    // The bridge would close the socket, which reads as a lost connection. A character takes 3 bytes at most.
+    if (params.length * 3 > LIMITS.lineBytes && new TextEncoder().encode(params).length > LIMITS.lineBytes)
+      return this.update(flight, failed(TOO_LARGE));
     // The time shown is the server's, not that of its start.
     if (!flight.begun) flight.call = { ...flight.call, startedAt: this.#connection.now };
     this.#sent(flight, method, this.#connection.send(method, params, this.#waiter(flight, method), tagOf(flight.call)));

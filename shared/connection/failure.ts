@@ -1,5 +1,6 @@
 import { GangwayError } from '../errors.ts';
 import { asNumber, asObject, asString, stringifyJson, type Json } from '../json/json.ts';
+import { LIMITS, MIB } from '../limits.ts';
 import type { Ending, EndingCode } from '../wire/channel.ts';
 
 export type FailureCode =
@@ -14,6 +15,8 @@ export type FailureCode =
   | 'offline'
   /** It was sent, and the channel that would have brought the reply is gone. */
   | 'lost'
+  /** It is past the limit for a line, and was not sent. */
+  | 'too-large'
   | 'garbled'
   | 'no-newline'
   | 'handshake';
@@ -47,6 +50,10 @@ export const CANCELLED: Failure = { code: 'cancelled', message: 'Cancelled.' };
 export const NOT_SENT: Failure = {
   code: 'offline',
   message: 'The bridge could not be reached, so this was not sent. Try again when the connection is back.',
+};
+export const TOO_LARGE: Failure = {
+  code: 'too-large',
+  message: `This request is past the limit of ${LIMITS.lineBytes / MIB} MiB, so it was not sent. Send less at a time.`,
 };
 export const LOST: Failure = {
   code: 'lost',

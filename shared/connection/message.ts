@@ -1,3 +1,4 @@
+import { isTooDeep } from '../json/depth.ts';
 import { isObject, parseJson, stringifyJson, type Json, type JsonObject } from '../json/json.ts';
 
 export type Id = string | number;
@@ -40,6 +41,7 @@ export function readMessages(batch: string): Message[] {
     let value: Json = null;
     try {
       if (line[0] === '{' || line[0] === '[') value = parseJson(line);
+      if (isTooDeep(value)) value = null;
     } catch {
       // It is noise.
     }

@@ -1,5 +1,7 @@
+import { isTooDeep } from '../json/depth.ts';
 import { asObject, stringifyJson, type Json } from '../json/json.ts';
 import { objectText } from '../json/source-text.ts';
+import { LIMITS } from '../limits.ts';
 import type { ChannelClient } from './channel-client.ts';
 import { NOISE_ADVICE, type Failure } from './failure.ts';
 import { idOfGarbledReply, readMessages, type Message, type Reply } from './message.ts';
@@ -13,6 +15,16 @@ const UNREADABLE = [-32700, -32600];
 
 const lineOf = (members: Record<string, string | undefined>): string =>
   objectText(Object.entries({ jsonrpc: '"2.0"', ...members }));
+
+function faultOfJson(line: string): string {
+  try {
+    if (isTooDeep(JSON.parse(line)))
+      return `The reply is nested more than ${LIMITS.jsonDepth} levels deep, the limit. The traffic has its text.`;
+  } catch {
+    // As below.
+  }
+  return 'The reply is not valid JSON. Look for NaN, a raw line break, or two messages on one line.';
+}
 
 /** JSON-RPC over a channel. Params and results go as source text, so that they arrive as they were written. */
 export class Rpc {
@@ -75,7 +87,7 @@ export class Rpc {
     const id = idOfGarbledReply(line);
     if (id === undefined) return;
     const message = line.startsWith('{')
-      ? 'The reply is not valid JSON. Look for NaN, a raw line break, or two messages on one line.'
+      ? faultOfJson(line)
       : `The server wrote other text with no newline before its reply, so the reply cannot be read. ${NOISE_ADVICE}`;
     const failure: Failure = { code: 'garbled', message, evidence: line.slice(0, EVIDENCE_LENGTH) };
     setTimeout(() => this.requests.take(id)?.fail(failure), GARBLED_GRACE_MS);

@@ -1,6 +1,5 @@
 import { readTag } from '../calls/calls.ts';
 import type { Message } from '../connection/message.ts';
-import { isTooDeep } from '../json/depth.ts';
 import { asObject, asString, stringifyJson } from '../json/json.ts';
 import type { Entry, Status } from '../wire/channel.ts';
 
@@ -41,8 +40,7 @@ function describeMessage(message: Message): FrameContent {
   if (message.kind === 'reply') return { kind: message.error ? 'error' : 'reply', title: 'reply', text };
   if (message.method !== 'notifications/message') return { kind: message.kind, title: message.method, text };
   const { level, logger, data } = asObject(message.params);
-  const said = isTooDeep(data) ? text : (asString(data) ?? stringifyJson(data ?? null));
-  const summary = (asString(logger) ? `${String(logger)}: ` : '') + said;
+  const summary = (asString(logger) ? `${String(logger)}: ` : '') + (asString(data) ?? stringifyJson(data ?? null));
   return { kind: 'log', title: asString(level) ?? 'log', text, summary };
 }
 

@@ -6,10 +6,9 @@ import { Conversation, type TurnEnding } from '../../../shared/chat/conversation
 import type { Asking } from '../../../shared/chat/tool-use.ts';
 import type { Entry } from '../../../shared/chat/transcript.ts';
 import { clip } from '../../../shared/content/chunks.ts';
-import { messageOf } from '../../../shared/errors.ts';
 import { Consent, verdictOn, type Ask } from '../../state/consent.svelte.ts';
 import { finder, host, hosted } from '../../state/host.svelte.ts';
-import { toast } from '../../state/toasts.svelte.ts';
+import { warnUnstored } from '../../state/storage.ts';
 import { askModel } from './model.ts';
 import { setup } from './setup.svelte.ts';
 import { loadEntries, loadHeadings, removeConversation, saveEntry, type Heading } from './store.ts';
@@ -17,8 +16,7 @@ import { tools } from './tools.svelte.ts';
 
 const TITLE_CHARS = 60;
 
-const unstored = (error: unknown): undefined =>
-  void toast(`Conversations cannot be kept in this browser, and will be gone after a reload: ${messageOf(error)}`);
+const unstored = (): undefined => void warnUnstored('Conversations');
 
 export class Chat {
   readonly id: string;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { MAX_CONCURRENCY, MAX_TIMES } from '../../../shared/latency/bounds.ts';
+  import { LIMITS } from '../../../shared/limits.ts';
   import { bridge } from '../../state/bridge.svelte.ts';
   import { attempt } from '../../state/toasts.svelte.ts';
   import Dialog from '../../ui/Dialog.svelte';
@@ -21,11 +21,11 @@
     <div class="row">
       <label class="grow">
         Times
-        <input type="number" required min="1" max={MAX_TIMES} bind:value={repetition.times} />
+        <input type="number" required min="1" max={LIMITS.repeatTimes} bind:value={repetition.times} />
       </label>
       <label class="grow">
         At once
-        <input type="number" required min="1" max={MAX_CONCURRENCY} bind:value={repetition.concurrency} />
+        <input type="number" required min="1" max={LIMITS.repeatConcurrency} bind:value={repetition.concurrency} />
       </label>
     </div>
     <p class="muted small">
