@@ -7,7 +7,7 @@ import { readPins, writePins, type Pins } from '../../shared/drift/pin-file.ts';
 import { GangwayError } from '../../shared/errors.ts';
 import { EXIT, exit, exitCodeOf } from '../cli/exit.ts';
 import { narrateStarts } from '../cli/narrate.ts';
-import { saveFile } from '../cli/save-file.ts';
+import { saveFile } from '../config/replace-file.ts';
 import { loadServers, type SourceOptions } from '../cli/sources.ts';
 import { say } from '../cli/terminal-host.ts';
 import { readConfigText } from '../config/parse.ts';

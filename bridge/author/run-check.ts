@@ -39,8 +39,7 @@ export async function runCheck(
       lines: (batch) => (seen.stdout(batch.toString()), events.lines(batch)),
       stderr: (text) => (seen.stderr(text), events.stderr(text)),
     }));
-  const host = terminalHost({ registry, launcher: { source } as Launcher });
-  host.setServers([server]);
+  const host = terminalHost({ registry, launcher: { source } });
   host.listen((event) => {
     seen.see(event);
     // Nobody is there to answer, and an open question would stop the clock.

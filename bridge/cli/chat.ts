@@ -16,6 +16,8 @@ import { Host } from '../../shared/host/host.ts';
 import { matchesGlob } from '../../shared/permissions/glob.ts';
 import { createPolicy, idlePatterns } from '../../shared/permissions/policy.ts';
 import type { ModelChoice, StepRequest, StepResult } from '../../shared/wire/chat.ts';
+import { OWNER } from '../access/credentials.ts';
+import { whoIs } from '../stdio/scratch.ts';
 import { Endpoints, type ModelOptions } from '../llm/endpoints.ts';
 import { listModels } from '../llm/list-models.ts';
 import { takeStep, type StepOptions } from '../llm/step.ts';
@@ -55,7 +57,7 @@ function chatHost({ registry, launcher }: Servers, withHello: boolean): Host {
     dial: (server, events) => (server === hello ? dialHello : dialOthers)(server, events),
     lists: [],
   });
-  host.setServers([...registry.summaries(true), ...(withHello ? [localSummary(hello)] : [])]);
+  host.setServers([...registry.summaries(true, whoIs(OWNER.id)), ...(withHello ? [localSummary(hello)] : [])]);
   return host;
 }
 

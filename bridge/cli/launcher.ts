@@ -5,7 +5,7 @@ import type { ServerRegistry } from '../config/registry.ts';
 import { endedSource, type OpenSource, type Source, type SourceEvents } from '../relay/source.ts';
 import { Remotes } from '../remote/remotes.ts';
 import { openProcess } from '../stdio/process.ts';
-import { removeScratch, scratchFolder } from '../stdio/scratch.ts';
+import { removeScratch, whoIs } from '../stdio/scratch.ts';
 
 /** Turns a server's name into a running source, and knows all that run. */
 export class Launcher {
@@ -49,7 +49,7 @@ export class Launcher {
     if (this.#closed) return endedSource({ code: 'stopped', message: 'Gangway is stopping.' }, events);
     const maxLineBytes = person.role === 'owner' ? LIMITS.lineBytes : LIMITS.guestLineBytes;
     try {
-      const launch = this.#registry.resolve(server, { id: person.id, dir: () => scratchFolder(person.id) });
+      const launch = this.#registry.resolve(server, whoIs(person.id));
       return launch.transport === 'stdio'
         ? openProcess(launch, maxLineBytes, events)
         : this.remotes.open(server, launch, person, maxLineBytes)(events);

@@ -13,7 +13,6 @@ interface Listed {
   name: string;
   protocolVersion: string | null;
   lists: [Kind, Listing][];
-  warning?: string;
   failure?: Failure;
 }
 
@@ -24,7 +23,7 @@ async function listServer(host: Host, name: string, kinds: Kind[]): Promise<List
       kinds.map(async (kind): Promise<[Kind, Listing]> => [kind, await host.list(name, kind)]),
     );
     const failure = lists.find(([, { error }]) => error)?.[1].error;
-    return { name, protocolVersion: session?.protocolVersion ?? null, lists, warning: session?.warning, failure };
+    return { name, protocolVersion: session?.protocolVersion ?? null, lists, failure };
   } catch (error) {
     if (!(error instanceof FailureError)) throw error;
     return { name, protocolVersion: null, lists: [], failure: error.failure };
@@ -67,8 +66,7 @@ export async function list(
       ? printableJson(stringifyJson({ servers: listed.map(asJson) }))
       : printable(listed.map(asText).join('\n\n')),
   );
-  for (const { name, lists, warning, failure } of listed) {
-    if (warning) say(`Warning: ${name}: ${warning}`);
+  for (const { name, lists, failure } of listed) {
     for (const [, { warnings, items }] of lists) {
       for (const warning of warnings) say(`Warning: ${name}: ${warning}`);
       for (const { key, flags = [] } of items) for (const flag of flags) say(`Warning: ${name}: ${key}: ${flag}`);

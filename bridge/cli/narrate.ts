@@ -113,7 +113,7 @@ export function narrate(host: Host, { quiet = false, verbose = false }: Narratio
     if (event.type === 'call') {
       if (event.call.state !== 'running') said.delete(event.call.id);
       else if (!quiet || event.call.waiting) sayOnce(event.call.id, describeProgress(event.call));
-    } else if (event.type === 'state' && !quiet) {
+    } else if (event.type === 'state') {
       const warning = event.state.session?.warning;
       sayOnce(`session ${event.server}`, warning && `Warning: ${event.server}: ${warning}`);
     } else if (event.type === 'traffic' && event.frame) {

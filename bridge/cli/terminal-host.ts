@@ -2,15 +2,16 @@ import { printable } from '../../shared/content/printable.ts';
 import type { Dial } from '../../shared/connection/link.ts';
 import { Host } from '../../shared/host/host.ts';
 import { OWNER } from '../access/credentials.ts';
+import type { ServerRegistry } from '../config/registry.ts';
 import { Channel, type Reader } from '../relay/channel.ts';
+import { whoIs } from '../stdio/scratch.ts';
 import type { Launcher } from './launcher.ts';
-import type { Servers } from './sources.ts';
 
 /** Writes a server's or a user's text as a line of stderr, with no escape left in it. */
 export const say = (text: string): void => void process.stderr.write(`${printable(text)}\n`);
 
 /** The same channel that a page has, with calls in place of a socket. */
-export function dialInProcess(launcher: Launcher): Dial {
+export function dialInProcess(launcher: Pick<Launcher, 'source'>): Dial {
   return (server, events) => {
     const channel = new Channel(launcher.source(server, OWNER));
     const reader: Reader = {
@@ -32,8 +33,14 @@ export function dialInProcess(launcher: Launcher): Dial {
 }
 
 /** A host in this process, with no port. It lists only what it is asked for. */
-export function terminalHost({ registry, launcher }: Servers): Host {
+export function terminalHost({
+  registry,
+  launcher,
+}: {
+  registry: ServerRegistry;
+  launcher: Pick<Launcher, 'source'>;
+}): Host {
   const host = new Host({ dial: dialInProcess(launcher), lists: [] });
-  host.setServers(registry.summaries(true));
+  host.setServers(registry.summaries(true, whoIs(OWNER.id)));
   return host;
 }

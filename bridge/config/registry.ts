@@ -154,6 +154,8 @@ export class ServerRegistry {
     const taken = new GangwayError('config', `There is already a server named "${name}". Choose another name.`);
     if (name !== previousName && this.#entries.has(name)) throw taken;
     const changes = { name, config: validateServer(name, config), values: { ...old.values, ...values } };
+    // Announcing it would restart the server, and end its calls for nothing.
+    if (isDeepStrictEqual(changes, { name: previousName, config: old.config, values: { ...old.values } })) return name;
     let entry: Entry = { ...old, ...changes };
     if (old.saved) {
       const storedName = old.saved.name;

@@ -1,8 +1,9 @@
 // The libraries for this make one `write` call and do not look at its count. On a disk with a little room left, they
 // put the start of the new text in place of the old, and report success.
 
-import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { GangwayError, messageOf } from '../../shared/errors.ts';
 
 const TEMPORARY = /^\..+\.gangway-(\d+)\.tmp$/;
 
@@ -33,5 +34,15 @@ export function replaceFile(path: string, text: string, mode?: number): void {
     renameSync(temporary, target);
   } finally {
     rmSync(temporary, { force: true });
+  }
+}
+
+/** `replaceFile`, making the folder too, with an error for the user. What is `private` only this user can read. */
+export function saveFile(path: string, text: string, access: 'private' | 'usual' = 'usual'): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: access === 'private' ? 0o700 : undefined });
+    replaceFile(path, text, access === 'private' ? 0o600 : undefined);
+  } catch (error) {
+    throw new GangwayError('storage', `Cannot save ${path}: ${messageOf(error)}. What it held is unchanged.`);
   }
 }

@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { asObject } from '../../shared/json/json.ts';
-import { replaceFile } from './replace-file.ts';
+import { saveFile } from './replace-file.ts';
 
 /** The folder for all that Gangway stores. */
 export function stateDir(env: NodeJS.ProcessEnv = process.env, platform: NodeJS.Platform = process.platform): string {
@@ -41,12 +41,6 @@ export class StateFile<Content extends object> {
   }
 
   write(content: Content): void {
-    const text = `${JSON.stringify({ version: this.#version, ...content }, null, 2)}\n`;
-    try {
-      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-      replaceFile(this.path, text, 0o600);
-    } catch (error) {
-      throw new GangwayError('storage', `Cannot save ${this.path}: ${messageOf(error)}. What it held is unchanged.`);
-    }
+    saveFile(this.path, `${JSON.stringify({ version: this.#version, ...content }, null, 2)}\n`, 'private');
   }
 }

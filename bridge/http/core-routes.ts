@@ -7,13 +7,13 @@ import { EVERYONE } from '../access/gate.ts';
 import type { ServerRegistry } from '../config/registry.ts';
 import { servePlain } from '../relay/plain-socket.ts';
 import type { OpenSource } from '../relay/source.ts';
-import { scratchFolder } from '../stdio/scratch.ts';
+import { whoIs } from '../stdio/scratch.ts';
 import type { Bridge } from './bridge.ts';
 import { readJson, type Upgrade } from './router.ts';
 
 /** Roots are paths on the owner's machine, and the bridge answers for guests when a server asks. */
 export function serversFor(registry: ServerRegistry, role: Role): ServerSummary[] {
-  if (role === 'owner') return registry.summaries(true, { id: OWNER.id, dir: () => scratchFolder(OWNER.id) });
+  if (role === 'owner') return registry.summaries(true, whoIs(OWNER.id));
   return role === 'guest' ? registry.summaries(false).map((server) => ({ ...server, roots: [] })) : [];
 }
 

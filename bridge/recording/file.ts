@@ -4,7 +4,7 @@ import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { callLine, checkSize, filePieces } from '../../shared/recording/format.ts';
 import { readRecording, type Recording } from '../../shared/recording/read.ts';
 import { createMask } from '../../shared/secrets/mask.ts';
-import { saveFile } from '../cli/save-file.ts';
+import { saveFile } from '../config/replace-file.ts';
 
 export function loadRecording(path: string): Recording {
   try {

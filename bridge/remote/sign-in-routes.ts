@@ -2,7 +2,7 @@ import { GangwayError } from '../../shared/errors.ts';
 import { REDIRECT_PATH } from '../../shared/wire/remote.ts';
 import type { Person } from '../../shared/wire/room.ts';
 import type { Bridge } from '../http/bridge.ts';
-import { scratchFolder } from '../stdio/scratch.ts';
+import { whoIs } from '../stdio/scratch.ts';
 import type { Account } from './oauth/account.ts';
 import { sendLanding } from './oauth/landing.ts';
 import type { Remotes } from './remotes.ts';
@@ -10,7 +10,7 @@ import type { Remotes } from './remotes.ts';
 /** The owner's requests to sign in and out, and the route to which an authorization server sends the browser. */
 export function serveSignIn({ registry, control, router, channels }: Bridge, remotes: Remotes): void {
   function accountOf(server: string, { id }: Person): Promise<Account> {
-    const launch = registry.resolve(server, { id, dir: () => scratchFolder(id) });
+    const launch = registry.resolve(server, whoIs(id));
     if (launch.transport === 'http') return remotes.account(server, launch);
     throw new GangwayError('usage', `${server} is not a remote server, so it has no sign-in.`);
   }

@@ -1,7 +1,7 @@
 import { createPolicy, type Policy } from '../../shared/permissions/policy.ts';
 import type { ServerRegistry } from '../config/registry.ts';
 import { endedSource, type OpenSource, type Source } from '../relay/source.ts';
-import { scratchFolder } from '../stdio/scratch.ts';
+import { whoIs } from '../stdio/scratch.ts';
 import type { Budget } from '../access/budget.ts';
 import { Guard, type Post } from './guard.ts';
 import type { Hosting } from './hosting.ts';
@@ -40,7 +40,7 @@ export class Posts {
       if (this.runsOf(person.id, server).length >= RUNS_OF_A_SERVER) {
         return refuse(`A guest may have ${RUNS_OF_A_SERVER} connections to one server. Close one.`);
       }
-      const who = { id: person.id, dir: () => scratchFolder(person.id) };
+      const who = whoIs(person.id);
       const { origin, roots = [] } = this.#registry.summaries(false, who).find(({ name }) => name === server) ?? {};
       const example = origin === 'example';
       const verdict: Post['verdict'] = (subject) => this.#policy(subject, example ? 'allow' : 'ask');

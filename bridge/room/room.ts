@@ -31,6 +31,7 @@ export class Room {
   readonly #posts: Posts;
   readonly #ownerToken: string;
   #saving?: Promise<void>;
+  #unsaved = false;
   readonly #listeners: (() => void)[] = [];
   #gathering?: Gathering;
   #masking = { secrets: [] as string[], mask: createMask([]) };
@@ -126,8 +127,10 @@ export class Room {
   save(): void {
     try {
       if (this.#gathering) this.#store.save(this.#gathering.stored());
+      this.#unsaved = false;
     } catch (error) {
-      console.error(messageOf(error));
+      if (!this.#unsaved) console.error(messageOf(error));
+      this.#unsaved = true;
     }
   }
 

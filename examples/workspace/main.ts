@@ -24,7 +24,13 @@ function temporaryFolder(): string {
 const folder = process.argv[2] ?? temporaryFolder();
 mkdirSync(folder, { recursive: true, mode: 0o700 });
 const root = realpathSync.native(folder);
-if (readdirSync(root).length === 0) cpSync(SAMPLE, root, { recursive: true });
+try {
+  if (readdirSync(root).length === 0) cpSync(SAMPLE, root, { recursive: true });
+} catch (error) {
+  // The code alone: guests see this stderr, and the error's own text names paths.
+  console.error(`The sample files could not be copied (${(error as NodeJS.ErrnoException).code}).`);
+  process.exit(1);
+}
 
 const server = createWorkspaceServer(root);
 // The SDK hands over every method that it does not know, and sends the answer as it is.

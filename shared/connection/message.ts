@@ -1,8 +1,6 @@
 import { isTooDeep } from '../json/depth.ts';
 import { isObject, parseJson, stringifyJson, type Json, type JsonObject } from '../json/json.ts';
 
-export type Id = string | number;
-
 /** A line as the host reads it. `line` is its source text. */
 export type Message =
   | { kind: 'request'; line: string; id: Json; method: string; params: JsonObject }

@@ -23,7 +23,7 @@ const LONG_INTEGER = /(?:^|[:,[\s])-?\d{16}/;
 /** Whether one stands outside the strings. The lossless parser is some 40 times slower, so text must not call for it. */
 function hasLongInteger(text: string): boolean {
   if (!LONG_INTEGER.test(text)) return false;
-  for (let start = 0; ; ) {
+  for (let start = 0; ;) {
     const quote = text.indexOf('"', start);
     if (quote === -1) return LONG_INTEGER.test(text.slice(start));
     if (quote - start >= 16 && LONG_INTEGER.test(text.slice(start, quote))) return true;

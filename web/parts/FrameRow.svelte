@@ -27,7 +27,9 @@
     {wire ? (frame.direction === 'out' ? '→' : '←') : ''}
   </span>
   <span class="ellipsis title">{frame.title}</span>
-  <span class={['grow ellipsis', wire && 'muted']}>{printable(frame.summary ?? (wire ? frame.text.replace(ENVELOPE, '') : frame.text))}</span>
+  <span class={['grow ellipsis', wire && 'muted']}>
+    {printable(frame.summary ?? (wire ? frame.text.replace(ENVELOPE, '') : frame.text))}
+  </span>
   {#if frame.durationMs !== undefined}<span class="muted">{formatDuration(frame.durationMs)}</span>{/if}
 </button>
 

@@ -3,6 +3,7 @@ import { CLOSE } from '../../shared/wire/channel.ts';
 import {
   BEAT_MS,
   type ControlDown,
+  type ControlUp,
   type Events,
   type Method,
   type Params,
@@ -63,7 +64,8 @@ class Bridge {
   /** Rejects with a GangwayError. */
   request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
     const id = this.#nextId++;
-    if (!this.#socket?.send(JSON.stringify({ id, method, params }))) return Promise.reject(offline());
+    if (!this.#socket?.send(JSON.stringify({ id, method, params } satisfies ControlUp)))
+      return Promise.reject(offline());
     return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
   }
 
