@@ -9,7 +9,7 @@ const license = { fileName: 'LICENSES.md' };
 const examples = readdirSync(at('examples')).filter((name) => existsSync(at('examples', name, 'main.ts')));
 
 /** A Node bundle that carries its dependencies, so that an install stays small. */
-function nodeBundle(folder: string, input: Record<string, string>): EnvironmentOptions {
+function nodeBundle(folder: string, input: Record<string, string>, format: 'es' | 'cjs'): EnvironmentOptions {
   return {
     consumer: 'server',
     // `open` finds a script of its own beside its source.
@@ -22,10 +22,22 @@ function nodeBundle(folder: string, input: Record<string, string>): EnvironmentO
       target: 'node20',
       minify: true,
       license,
-      rolldownOptions: { input, output: { chunkFileNames: '[name]-[hash].js', keepNames: true } },
+      rolldownOptions: {
+        input,
+        output: { format, entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', keepNames: true },
+      },
     },
   };
 }
+
+/** As an ES module, the bridge would make Node load all that `node:http` exports lazily: 8 MiB and 20 ms on Node 24. */
+const bridgeAsCommonJs: Plugin = {
+  name: 'bridge-as-commonjs',
+  applyToEnvironment: ({ name }) => name === 'bridge',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+  },
+};
 
 const gzipAssets: Plugin = {
   name: 'gzip-assets',
@@ -50,8 +62,9 @@ const copyExampleData: Plugin = {
 export default defineConfig({
   root: at('web'),
   base: './',
-  plugins: [svelte({ configFile: false }), gzipAssets, copyExampleData],
-  worker: { format: 'es' },
+  plugins: [svelte({ configFile: false }), bridgeAsCommonJs, gzipAssets, copyExampleData],
+  // No chunk may import a worker's entry: some WebKit versions would run it a second time.
+  worker: { format: 'es', rolldownOptions: { preserveEntrySignatures: 'strict' } },
   builder: {
     async buildApp(builder) {
       for (const [name, environment] of Object.entries(builder.environments))
@@ -60,10 +73,11 @@ export default defineConfig({
   },
   environments: {
     client: { build: { outDir: at('dist/web'), emptyOutDir: true, license, modulePreload: { polyfill: false } } },
-    bridge: nodeBundle('bridge', { gangway: at('bridge/cli/main.ts') }),
+    bridge: nodeBundle('bridge', { gangway: at('bridge/cli/main.ts') }, 'cjs'),
     examples: nodeBundle(
       'examples',
       Object.fromEntries(examples.map((name) => [name, at('examples', name, 'main.ts')])),
+      'es',
     ),
   },
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { printable } from '../../shared/content/printable.ts';
 import { GangwayError } from '../../shared/errors.ts';
 import type { Person } from '../../shared/wire/room.ts';
-import { OwnerCredentials } from '../access/credentials.ts';
+import { OWNER, OwnerCredentials } from '../access/credentials.ts';
 import { Gate } from '../access/gate.ts';
 import type { Bridge } from '../http/bridge.ts';
 import { Control } from '../http/control.ts';
@@ -26,6 +26,20 @@ export interface ServeOptions extends SourceOptions, ShareOptions {
   host?: string;
   open: boolean;
   json?: boolean;
+}
+
+/** Starts the owner's servers while the page loads: now if a browser is being opened, else when a page signs in. */
+function startAhead({ registry, launcher, channels, control }: Bridge, now: boolean): void {
+  let started = false;
+  function start(): void {
+    if (started) return;
+    started = true;
+    for (const name of registry.names().filter((each) => !registry.get(each)?.config.disabled)) {
+      channels.warm(OWNER, name, launcher.source(name, OWNER));
+    }
+  }
+  if (now) start();
+  control.onOpen(({ person }) => person.role === 'owner' && start());
 }
 
 /** Puts the bridge together, and serves until a signal comes. */
@@ -62,6 +76,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   await serveFeatures({ ...bridge, room }, options);
   router.routes.push(pageRoute(join(DIST, 'web')));
   runUntilSignal();
+  startAhead(bridge, options.open);
 
   const link = `${url}#token=${owner.token}`;
 

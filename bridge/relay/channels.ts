@@ -28,29 +28,40 @@ const GUEST_LIMITS = {
   backlogBytes: LIMITS.guestBacklogBytes,
 };
 
+const UNCLAIMED = 'unclaimed';
+
+/** A guest's credential is one browser's, and naming new clients must not get them more processes. */
+const nameOf = ({ person, client, server }: ChannelKey): string =>
+  JSON.stringify([person.id, person.role === 'owner' && client, server]);
+
 /** The channels of all pages. One with no socket is kept for a while, so that its page can come back. */
 export class Channels {
   readonly guestBudget = new Budget(LIMITS.guestBufferBytes);
   readonly #kept = new Map<string, Kept>();
 
+  /** Starts a server for the owner before a page asks for it. The first browser that does gets this channel. */
+  warm(owner: Person, server: string, open: OpenSource): void {
+    const kept = { person: owner, client: UNCLAIMED, server, channel: new Channel(open) };
+    this.#kept.set(nameOf(kept), kept);
+    this.#expire(kept);
+    void kept.channel.start();
+  }
+
   /** Resumes after output `after` if `channelId` still names this key's channel, and else replays what is kept. */
   serve(socket: WebSocket, key: ChannelKey, open: OpenSource, channelId: string | null, after: number): void {
     const owner = key.person.role === 'owner';
-    // A guest's credential is one browser's, and naming new clients must not get them more processes.
-    const name = JSON.stringify([key.person.id, owner && key.client, key.server]);
-    const kept = this.#kept.get(name) ?? { ...key, channel: new Channel(open, owner ? LIMITS : GUEST_LIMITS) };
-    this.#kept.set(name, kept);
+    const kept = this.#kept.get(nameOf(key)) ??
+      this.#kept.get(nameOf({ ...key, client: UNCLAIMED })) ?? {
+        ...key,
+        channel: new Channel(open, owner ? LIMITS : GUEST_LIMITS),
+      };
+    this.#kept.delete(nameOf(kept));
+    this.#kept.set(nameOf(key), Object.assign(kept, { client: key.client, detachedAt: undefined }));
     if (!owner) kept.account ??= this.guestBudget.open(() => void this.close((other) => other === kept));
     kept.channel.meter = kept.account?.set;
-    kept.detachedAt = undefined;
     clearTimeout(kept.expiry);
     serveChannel(socket, kept.channel, channelId === kept.channel.id ? after : 0);
-    socket.on('close', () => {
-      if (kept.channel.attached) return;
-      kept.detachedAt = Date.now();
-      clearTimeout(kept.expiry);
-      kept.expiry = setTimeout(() => void this.close((other) => other === kept), LIMITS.detachedMs).unref();
-    });
+    socket.on('close', () => kept.channel.attached || this.#expire(kept));
   }
 
   /** Starts a new run on each channel that matches. */
@@ -65,5 +76,11 @@ export class Channels {
       account?.close();
     }
     await Promise.all(closing.map(([, kept]) => kept.channel.close(code)));
+  }
+
+  #expire(kept: Kept): void {
+    kept.detachedAt = Date.now();
+    clearTimeout(kept.expiry);
+    kept.expiry = setTimeout(() => void this.close((other) => other === kept), LIMITS.detachedMs).unref();
   }
 }

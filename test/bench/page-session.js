@@ -49,7 +49,10 @@ export async function visit({ browser, node, product }, { workloadArgs = [], met
   async function openTab() {
     context = await browser.newContext({ ...(phone ? PHONE : DESKTOP), proxy: link?.proxy });
     await context.addInitScript({ path: join(import.meta.dirname, 'page-probe.js') });
-    return context.newPage();
+    const tab = await context.newPage();
+    // Chromium loads parts of its own window for a second after it opens one, which is neither product's work.
+    await sleep(1500);
+    return tab;
   }
 
   try {

@@ -16,9 +16,12 @@
   /** On a phone the tree is above the first screen, and elsewhere comes on request. */
   let treeOpen = $derived.by(() => (void route.parts, route.view === 'home'));
 
+  let scrolled = false;
+
+  // Scrolling forces a layout, so it is left out when there is nothing to undo.
   $effect(() => {
     void [route.view, route.parts];
-    main.scrollTo(0, 0);
+    if (scrolled) main.scrollTo(0, 0);
   });
 </script>
 
@@ -45,7 +48,7 @@
     <Slot name="banner" />
   </div>
   <div class={['sidebar', { open: treeOpen }]}><Slot name="sidebar" /></div>
-  <main bind:this={main}>
+  <main bind:this={main} onscroll={() => (scrolled = true)}>
     <div class="column stack">
       {#if view}
         <Load component={view.component} props={{ parts: route.parts }} />

@@ -13,6 +13,9 @@ import { ChannelSockets, type Endpoint } from './socket-dial.ts';
 /** How many ended calls the page starts with. It asks for older ones. */
 const RECENT_CALLS = 100;
 
+// The first handshake will want it, and it is the largest thing to fetch.
+import('../../shared/connection/negotiate.ts').catch(() => {});
+
 const database = openDatabase();
 // Each use reports its failure.
 database.catch(() => {});
