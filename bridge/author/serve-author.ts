@@ -3,6 +3,7 @@ import type { Watching } from './watching.ts';
 
 export async function serveAuthor(bridge: Bridge, options: { watch?: string[] }): Promise<void> {
   const { control, registry } = bridge;
+  control.handle('watch.restart', ['owner'], ({ server }) => (registry.touch(server), null));
   control.handle('check.run', ['owner'], async ({ server }, { signal }) => {
     const { runCheck } = await import('./run-check.ts');
     return (await runCheck(bridge, server, { signal })).report;

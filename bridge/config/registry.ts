@@ -176,6 +176,11 @@ export class ServerRegistry {
     return name;
   }
 
+  /** Tells the listeners that a server has changed, where it is its code that did. */
+  touch(name: string): void {
+    this.#announce([this.#require(name).name]);
+  }
+
   remove(name: string): void {
     const { saved } = this.#require(name);
     if (saved) this.#saved.update((stored) => stored.delete(saved.name));

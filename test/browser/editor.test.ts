@@ -221,7 +221,10 @@ server.registerTool('show', { _meta: { ui: { resourceUri: uri } } }, () => ({ co
 serveStdio(() => server);`,
   );
   await textOf(page.getByRole('region', { name: 'Try a tool' })).toContain('show');
-  await textOf(await submit(page)).toContain('A server in the sandbox cannot show an app');
+  const shown = await submit(page);
+  await textOf(shown).toContain('No content');
+  await page.waitForTimeout(500);
+  expect(await shown.locator('iframe').count()).toBe(0);
   expect(arrivals).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
 

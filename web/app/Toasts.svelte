@@ -19,9 +19,10 @@
 </div>
 
 <style>
+  /* Clear of the buttons that send something, which are at the right and at the bottom of the centre. */
   .toasts {
-    inset: auto var(--space-3) 3rem auto;
-    max-width: min(28rem, 100vw - var(--space-5));
+    inset: auto auto var(--space-3) var(--space-3);
+    max-width: min(24rem, 100vw - var(--space-5));
     padding: 0;
     overflow: visible;
     border: 0;
@@ -34,5 +35,11 @@
     gap: var(--space-2);
     margin-top: var(--space-2);
     box-shadow: var(--shadow);
+  }
+
+  @media (max-width: 760px) {
+    .toasts {
+      inset: 3rem var(--space-3) auto;
+    }
   }
 </style>

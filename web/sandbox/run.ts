@@ -1,7 +1,7 @@
 // The page's side of one run of a learner's server. Nothing that comes from the sandbox is trusted.
 
 import type { LocalEvents, LocalRun } from '../../shared/connection/local-server.ts';
-import { asNumber, asObject, asString, stringifyJson, type Json } from '../../shared/json/json.ts';
+import { asNumber, asObject, asString } from '../../shared/json/json.ts';
 import runtimeUrl from './inside/main.ts?worker&url';
 import { Allowance, FLOOD, SANDBOX, type ToSandbox } from './messages.ts';
 
@@ -17,7 +17,6 @@ export interface SandboxEvents extends LocalEvents {
   fault(fault: Fault): void;
 }
 
-const INVALID_PARAMS = -32602;
 const LOADING_BEATS = 60;
 const NOT_LOADED = 'The sandbox did not load. Check the connection to the bridge, and start the server again.';
 const LOOP = `The server was busy for ${(SANDBOX.missedBeats * SANDBOX.beatMs) / 1000} s without a break, and was stopped. Look for a loop that never ends.`;
@@ -28,14 +27,6 @@ async function fetchRuntime(): Promise<string> {
   if (!response.ok) throw new Error(`the sandbox's program gave HTTP ${response.status}. Reload the page.`);
   // It is built as a module, and runs as a script, whose top-level names would be the learner's to use.
   return `(() => {'use strict';${await response.text()}\n})()`;
-}
-
-/** An MCP App is code that the host runs outside this sandbox, with whatever network it declares. */
-function refuseApp(request: string): string | undefined {
-  const { id, method, params } = asObject(JSON.parse(request) as Json);
-  if (method !== 'resources/read' || !asString(asObject(params).uri)?.startsWith('ui://')) return undefined;
-  const message = 'A server in the sandbox cannot show an app. Download the project to try it.';
-  return stringifyJson({ jsonrpc: '2.0', id, error: { code: INVALID_PARAMS, message } });
 }
 
 export async function runInSandbox(code: string, events: SandboxEvents): Promise<LocalRun> {
@@ -109,8 +100,6 @@ export async function runInSandbox(code: string, events: SandboxEvents): Promise
 
   return {
     write(text) {
-      const refusal = refuseApp(text);
-      if (refusal) return events.line(refusal);
       allowance.earn();
       post({ t: 'line', text });
     },

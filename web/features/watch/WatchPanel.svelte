@@ -2,7 +2,6 @@
   import { argumentsOf } from '../../../shared/calls/call.ts';
   import { printable } from '../../../shared/content/printable.ts';
   import { bridge } from '../../state/bridge.svelte.ts';
-  import { hosted } from '../../state/host.svelte.ts';
   import { room } from '../../state/room.svelte.ts';
   import { savedCalls } from '../../state/saved-calls.svelte.ts';
   import { attempt } from '../../state/toasts.svelte.ts';
@@ -13,7 +12,6 @@
   let { server }: { server: string } = $props();
 
   const state = $derived(watch.of(server));
-  const config = $derived(hosted.summary(server)?.details?.config ?? {});
   const pinned = $derived(pinnedOf(server));
 </script>
 
@@ -46,10 +44,7 @@
   {#if room.open}
     <div class="row">
       <p class="muted grow">Guests keep the processes that they have, so that a save ends none of their calls.</p>
-      <button
-        class="button small"
-        onclick={() => attempt(bridge.request('config.save', { name: server, previousName: server, config }))}
-      >
+      <button class="button small" onclick={() => attempt(bridge.request('watch.restart', { server }))}>
         Restart for guests too
       </button>
     </div>
