@@ -4,6 +4,7 @@ import type { OpenSource, Source, SourceEvents } from '../relay/source.ts';
 import { MODERN_META, OwnRequests } from './own-requests.ts';
 import type { Seats } from './seats.ts';
 import { serverLines } from './server-line.ts';
+import { takingTurns } from './turns.ts';
 
 const ANSWER_MS = 20_000;
 
@@ -44,11 +45,12 @@ export class WarmSeat {
     };
     this.#source = seats.open(open, events, () => !this.#events);
     this.claim = (claimant) => {
-      this.#events = claimant;
+      const source = takingTurns(this.#source);
+      this.#events = { ...claimant, lines: (batch) => (source.answered(), claimant.lines(batch)) };
       const status = this.#status;
       queueMicrotask(() => status && status === this.#status && claimant.status(status));
       settle();
-      return this.#source;
+      return source;
     };
   }
 

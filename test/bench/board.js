@@ -65,6 +65,8 @@ async function measure(count) {
   const browser = await launchChromium();
   later(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  // Chromium loads parts of its own window first.
+  await sleep(1500);
   await page.addInitScript({ path: join(import.meta.dirname, 'page-probe.js') });
   await page.goto(room.url);
   await page.evaluate(() => globalThis.probe.click({ selector: 'header a[href="#/board"]' }));

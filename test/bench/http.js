@@ -6,7 +6,8 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { WebSocketClientTransport } from '@modelcontextprotocol/sdk/client/websocket.js';
 import { WebSocket } from 'ws';
 import { everythingOver } from '../fixtures/everything-http.js';
-import { cleanUp, config, later, serve } from '../support/gangway.js';
+import { config, later, serve } from '../support/gangway.js';
+import { Samples, atMost, printTable } from './table.js';
 
 const WARM_UP = 200;
 const CALLS = 1000;
@@ -30,7 +31,7 @@ async function timedClient(transport) {
   };
 }
 
-try {
+export async function run() {
   const url = await everythingOver('http');
   const { ws, token } = await serve(config({ far: { url } }));
   const direct = await timedClient(new StreamableHTTPClientTransport(new URL(url)));
@@ -39,16 +40,13 @@ try {
     await direct.call();
     await relayed.call();
   }
-  const row = (share) => {
-    const [alone, through] = [direct.at(share), relayed.at(share)];
-    return {
-      'direct, ms': +alone.toFixed(2),
-      'through Gangway, ms': +through.toFixed(2),
-      'added, ms': +(through - alone).toFixed(2),
-    };
-  };
-  console.table({ median: row(0.5), p95: row(0.95) });
-  if (row(0.5)['added, ms'] >= TARGET_MS) process.exitCode = 1;
-} finally {
-  await cleanUp();
+  const samples = new Samples();
+  samples.add('direct', { median: direct.at(0.5), p95: direct.at(0.95) });
+  samples.add('Gangway', { median: relayed.at(0.5), p95: relayed.at(0.95), added: relayed.at(0.5) - direct.at(0.5) });
+  const rows = [
+    { id: 'median', work: 'a small call, median', unit: 'ms' },
+    { id: 'p95', work: 'a small call, p95', unit: 'ms' },
+    { id: 'added', work: 'added to the median', unit: 'ms', target: atMost(TARGET_MS, 'ms') },
+  ];
+  printTable(`Streamable HTTP (${CALLS} calls each)`, ['Gangway', 'direct'], rows, samples);
 }

@@ -3,13 +3,10 @@
 // Each section is a file here that exports `run`. Tables go to stdout as Markdown, and progress to stderr.
 import { existsSync } from 'node:fs';
 import { arch, availableParallelism, cpus, platform } from 'node:os';
-import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { GANGWAY, cleanUp } from '../support/gangway.js';
 
-const SECTIONS = ['page', 'relay', 'terminal', 'http', 'room', 'board', 'chat', 'recording', 'watch', 'memory'].filter(
-  (name) => existsSync(join(import.meta.dirname, `${name}.js`)),
-);
+const SECTIONS = ['page', 'relay', 'terminal', 'http', 'room', 'board', 'chat', 'recording', 'watch', 'memory'];
 
 function readArguments() {
   try {
