@@ -9,6 +9,8 @@ export interface Store {
 
 /** Long enough for a result to reach the screen first. The bridge's log covers the gap. */
 const DELAY_MS = 100;
+/** So many events are a flood, whose server would be paused while the write waits. */
+const FLOOD = 2500;
 
 /** Stores ended calls with each channel's position, and only then lets the bridge forget the output before it. */
 export class Journal {
@@ -17,7 +19,9 @@ export class Journal {
   readonly #failed: (message: string) => void;
   readonly #touched = new Set<string>();
   #ended: Call[] = [];
-  #state: 'idle' | 'due' | 'closed' = 'idle';
+  #state: 'idle' | 'due' | 'writing' | 'closed' = 'idle';
+  #timer?: ReturnType<typeof setTimeout>;
+  #touches = 0;
 
   constructor(store: Store | undefined, servers: ReadonlyMap<string, HostedServer>, failed: (message: string) => void) {
     this.#store = store;
@@ -28,9 +32,11 @@ export class Journal {
   touch(server: string, ended?: Call): void {
     this.#touched.add(server);
     if (ended) this.#ended.push(ended);
-    if (this.#state !== 'idle') return;
+    const hurry = ++this.#touches === FLOOD && this.#state === 'due';
+    if (this.#state !== 'idle' && !hurry) return;
     this.#state = 'due';
-    setTimeout(() => void this.#write(), this.#store ? DELAY_MS : 0);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => void this.#write(), this.#store && this.#touches < FLOOD ? DELAY_MS : 0);
   }
 
   /** Another page has taken over, and what is stored is now its to write. */
@@ -40,6 +46,8 @@ export class Journal {
 
   async #write(): Promise<void> {
     if (this.#state !== 'due') return;
+    this.#state = 'writing';
+    this.#touches = 0;
     const checkpoints = new Map([...this.#touched].map((name) => [name, this.#servers.get(name)?.checkpoint()]));
     this.#touched.clear();
     try {
@@ -53,7 +61,7 @@ export class Journal {
     for (const [name, checkpoint] of checkpoints) {
       if (checkpoint) this.#servers.get(name)?.connection.channel.confirm(checkpoint.position);
     }
-    if (this.#state !== 'due') return;
+    if (this.#state !== 'writing') return;
     this.#state = 'idle';
     for (const name of this.#touched) this.touch(name);
   }

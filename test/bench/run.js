@@ -6,7 +6,19 @@ import { arch, availableParallelism, cpus, platform } from 'node:os';
 import { parseArgs } from 'node:util';
 import { GANGWAY, cleanUp } from '../support/gangway.js';
 
-const SECTIONS = ['page', 'relay', 'terminal', 'http', 'room', 'board', 'chat', 'recording', 'watch', 'memory'];
+const SECTIONS = [
+  'page',
+  'relay',
+  'terminal',
+  'http',
+  'scale',
+  'room',
+  'board',
+  'chat',
+  'recording',
+  'watch',
+  'memory',
+];
 
 function readArguments() {
   try {

@@ -43,7 +43,7 @@ describe.each(['anthropic', 'openai'])('over the wire format of %s', (provider) 
     expect(await log(page).getByRole('article').count()).toBe(0);
     await button(page, 'Allow once').click();
     await textOf(log(page)).toContain('I was told: Hello, Ada!');
-    await textOf(log(page).getByRole('article', { name: 'hello_world' })).toContain('model');
+    await textOf(log(page).getByRole('article').filter({ hasText: 'hello_world' })).toContain('model');
     await textOf(page.getByRole('main')).toMatch(/In all: [\d,]+ tokens in/);
 
     await say(page, 'Use two servers');

@@ -116,7 +116,7 @@ test("a server's own requests: outside a call, on a cancelled call, and too many
   await textOf(await runTool(page, 'heard')).toMatch(/action\W+cancel/);
 
   await runTool(page, 'later');
-  const own = page.getByRole('article', { name: 'elicitation/create' });
+  const own = page.getByRole('article').filter({ hasText: 'elicitation/create' });
   await press(own, 'Accept');
   expect(await outcome(own)).toBe('done');
 

@@ -33,7 +33,7 @@
   const Icon = $derived(ICONS[call.state]);
 </script>
 
-<article class={call.state} aria-label={call.name} data-state={call.state} data-id={call.id}>
+<article class={call.state} data-state={call.state} data-id={call.id}>
   <header>
     <span class="state" role="img" aria-label={call.state}><Icon /></span>
     <h3 class="mono ellipsis" title={call.name}>{call.name}</h3>

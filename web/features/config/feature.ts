@@ -9,7 +9,7 @@ const hasConfig = ({ server }: { server: string }): boolean => hosted.summary(se
 
 export const feature: Feature = {
   slots: {
-    home: { component: lazy(() => import('./AddServers.svelte')), when: isOwner, order: -1 },
+    home: { component: lazy(() => import('./AddServers.svelte')), when: isOwner, order: -10 },
     serverActions: { component: lazy(() => import('./ServerButtons.svelte')), when: hasConfig },
     server: { component: lazy(() => import('./Environment.svelte')), when: hasConfig },
     failure: {

@@ -9,7 +9,7 @@
   let { open }: { open: OpenRoom } = $props();
 
   const names = $derived(hosted.servers.map(({ name }) => name));
-  const servers = $derived(hosted.servers.filter(({ disabled }) => !disabled));
+  const servers = $derived(hosted.servers.filter(({ disabled, details }) => details && !disabled));
   const remote = $derived(servers.filter(({ transport }) => transport === 'http').map(({ name }) => name));
   const idle = $derived(idlePatterns(open.rules, names));
 </script>

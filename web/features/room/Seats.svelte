@@ -6,7 +6,9 @@
   import { room } from '../../state/room.svelte.ts';
   import { attempt } from '../../state/toasts.svelte.ts';
 
-  const names = $derived(hosted.servers.filter(({ disabled }) => !disabled).map(({ name }) => name));
+  const names = $derived(
+    hosted.servers.filter(({ disabled, details }) => details && !disabled).map(({ name }) => name),
+  );
   let seats = $state(10);
   let server = $state<string>();
 
