@@ -69,6 +69,8 @@ async function measure(count) {
   await sleep(1500);
   await page.addInitScript({ path: join(import.meta.dirname, 'page-probe.js') });
   await page.goto(room.url);
+  await page.evaluate(() => globalThis.probe.see({ selector: 'header a[href="#/board"]' }));
+  const openedAt = await page.evaluate(() => performance.now());
   await page.evaluate(() => globalThis.probe.click({ selector: 'header a[href="#/board"]' }));
   await page.evaluate((done) => globalThis.probe.see({ selector: `[data-done="${done}"]` }), count);
   // The instructor's own servers start with the page.
@@ -87,10 +89,14 @@ async function measure(count) {
     }),
   );
   await sleep(ROUND_MS);
-  const { shown, task } = await page.evaluate(() => ({
-    shown: globalThis.shown,
-    task: globalThis.probe.longestTask(),
-  }));
+  const { shown, task, anyTask } = await page.evaluate(
+    (after) => ({
+      shown: globalThis.shown,
+      task: globalThis.probe.longestTask(after),
+      anyTask: globalThis.probe.longestTask(),
+    }),
+    openedAt,
+  );
   // The nth person to finish a step is on the board once its count has reached n.
   const delays = steps.slice(0, ROUNDS).flatMap((_, round) => {
     const times = finished.map((each) => each[round]).sort((a, b) => a - b);
@@ -98,13 +104,14 @@ async function measure(count) {
   });
   delays.sort((a, b) => a - b);
   const at = (share) => delays[Math.ceil(delays.length * share) - 1];
-  return { p50: at(0.5), p99: at(0.99), task };
+  return { p50: at(0.5), p99: at(0.99), task, anyTask };
 }
 
 const ROWS = [
   { id: 'p50', work: 'A finished step is painted on the board, median', unit: 'ms' },
   { id: 'p99', work: 'A finished step is painted on the board, p99', unit: 'ms', target: atMost(250, 'ms') },
   { id: 'task', work: 'Longest task of the board', unit: 'ms', floor: 50, target: atMost(100, 'ms') },
+  { id: 'anyTask', work: '… and with the page’s start, beside three servers that start', unit: 'ms', floor: 50 },
 ];
 
 export async function run({ learners = 200, runs = 3 } = {}) {

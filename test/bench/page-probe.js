@@ -5,10 +5,11 @@
   const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
   const afterPaint = () => frame().then(() => new Promise((resolve) => setTimeout(resolve)));
 
-  let longestTask = 0;
-  new PerformanceObserver((tasks) => {
-    for (const { duration } of tasks.getEntries()) longestTask = Math.max(longestTask, duration);
-  }).observe({ type: 'longtask', buffered: true });
+  const longTasks = [];
+  new PerformanceObserver((tasks) => longTasks.push(...tasks.getEntries())).observe({
+    type: 'longtask',
+    buffered: true,
+  });
 
   /** An element that matches `selector`, or the one within it that shows exactly `text`. */
   function find({ selector, text }) {
@@ -50,7 +51,9 @@
 
   globalThis.probe = {
     clicks: () => clicks,
-    longestTask: () => longestTask,
+    /** Of those that began after this time since the page's start. */
+    longestTask: (after = 0) =>
+      Math.max(0, ...longTasks.filter((task) => task.startTime >= after).map((task) => task.duration)),
     click: (target) => waitFor(target).then(click),
     see: (target) => waitFor(target).then(afterPaint).then(now),
     async call({ button, markers }) {

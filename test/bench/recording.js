@@ -28,7 +28,8 @@ async function fillHistory(count) {
   const call = await done(calls.get(key));
   let last = calls.delete(key);
   for (let n = 0; n < count; n++) {
-    const id = `0-${String(n).padStart(6, '0')}`;
+    // After the call that they replace, or the page would wait for that one to be stored.
+    const id = `${call.id}-${String(n).padStart(6, '0')}`;
     const fill = (text) => text.replace('SEED', `call ${n}; ${'lorem ipsum '.repeat(40)}`);
     last = calls.put({ ...call, id, params: fill(call.params), reply: fill(call.reply) }, [key[0], id]);
   }
