@@ -1,7 +1,7 @@
 // The page's side of one run of a learner's server. Nothing that comes from the sandbox is trusted.
 
 import type { LocalEvents, LocalRun } from '../../shared/connection/local-server.ts';
-import { asNumber, asObject, asString } from '../../shared/json/json.ts';
+import { asNumber, asObject, asString, type Json } from '../../shared/json/json.ts';
 import runtimeUrl from './inside/main.ts?worker&url';
 import { Allowance, FLOOD, SANDBOX, type ToSandbox } from './messages.ts';
 
