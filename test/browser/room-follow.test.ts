@@ -12,7 +12,8 @@ import {
   shareRoom,
 } from '../support/room-page.ts';
 
-const names = (page) => expect.poll(() => presented(page).evaluateAll((all) => all.map((card) => card.ariaLabel)));
+const names = (page) =>
+  expect.poll(() => presented(page).evaluateAll((all) => all.map((card) => card.querySelector('h3').textContent)));
 
 test('guests follow the owner’s calls only while they present, break away, rejoin and try one', async () => {
   const { bridge, owner } = await shareRoom({ guests: { allow: ['mcp__work__echo'] } });
