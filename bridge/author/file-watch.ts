@@ -9,6 +9,7 @@ import { WatchedPaths, type Pattern } from './watched-paths.ts';
 const QUIET_MS = 20;
 /** chokidar drops a file's changes for 50 ms after one that it reports. */
 const SECOND_LOOK_MS = 80;
+const RESCAN_MS = 300;
 
 export interface FileWatchEvents {
   ready(files: number): void;
@@ -38,6 +39,7 @@ export class FileWatch {
   #watcher: FSWatcher;
   #quiet?: NodeJS.Timeout;
   #held?: NodeJS.Timeout;
+  #rescan?: NodeJS.Timeout;
   #phase: 'finding' | 'watching' | 'closed' = 'finding';
 
   constructor(patterns: Pattern[], events: FileWatchEvents) {
@@ -56,6 +58,7 @@ export class FileWatch {
   #open(): FSWatcher {
     const paths = this.#paths;
     const folders = new Set<string>();
+    let scanned = false;
     const watcher = watch(paths.starts, {
       // It would hold back a removal for 100 ms. The quiet time does that job.
       atomic: false,
@@ -68,6 +71,7 @@ export class FileWatch {
     });
     watcher.on('all', (event, path) => {
       if (event === 'addDir') folders.add(path);
+      if (event === 'addDir' && scanned) this.#rescanSoon();
       if (event.endsWith('Dir') || !paths.hasFile(path)) return;
       if (this.#phase === 'finding') this.#known.set(path, stamp(path));
       else this.#touch(path);
@@ -76,15 +80,28 @@ export class FileWatch {
     watcher.on('raw', (event, name, details) => {
       const { watchedPath = '' } = details as { watchedPath?: string };
       if (event !== 'rename' || !folders.has(join(watchedPath, name ?? ''))) return;
-      void watcher.close();
-      this.#watcher = this.#open();
+      this.#reopen();
+      this.#rescanSoon();
     });
     watcher.once('ready', () => {
+      scanned = true;
       if (this.#phase !== 'finding') return [...this.#known.keys()].forEach((file) => this.#touch(file));
       this.#phase = 'watching';
       this.#events.ready(this.#known.size);
     });
     return watcher.on('error', (error) => this.#events.failed(messageOf(error)));
+  }
+
+  #reopen(): void {
+    if (this.#phase === 'closed') return;
+    void this.#watcher.close();
+    this.#watcher = this.#open();
+  }
+
+  /** chokidar reads a folder before it watches it, and misses what a build does to it in between. */
+  #rescanSoon(): void {
+    clearTimeout(this.#rescan);
+    this.#rescan = setTimeout(() => this.#reopen(), RESCAN_MS);
   }
 
   #touch(file: string): void {

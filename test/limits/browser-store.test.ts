@@ -37,7 +37,7 @@ function fillLocalStorage() {
 const noise = () => Buffer.from(crypto.getRandomValues(new Uint8Array(45_000))).toString('base64');
 
 async function keepsWorking(page) {
-  await textOf(await runTool(page, 'echo', { message: 'last words' })).toContain('last words');
+  await textOf(await runTool(page, 'echo', { message: 'last words'.padEnd(200, '.') })).toContain('last words');
   await page.getByRole('link', { name: 'Chat', exact: true }).click();
   await page.getByLabel('Message', { exact: true }).fill(noise().slice(0, 40_000));
   expect(await page.getByText(/(New calls|Drafts) cannot be saved/).count()).toBe(0);
