@@ -1,6 +1,7 @@
+import { now } from '../clock.ts';
 import type { Failure } from '../connection/failure.ts';
 import { asObject, asString, parseJson, type Json, type JsonObject } from '../json/json.ts';
-import { objectText, oneLine, sourceAt } from '../json/source-text.ts';
+import { objectText, oneLine, sourceAt, withMembers } from '../json/source-text.ts';
 
 /** Who made a call. `server` stands for a question that came outside any call. */
 export type Origin = 'user' | 'model' | 'app' | 'console' | 'lesson' | 'watch' | 'server';
@@ -47,10 +48,16 @@ export interface Call extends Required<CallRequest> {
 
 export const TUTORIAL_CALL = 'project/executeTool';
 
+/** The params of a `tools/call`, as the request that a server from before the handshake takes. */
+export const tutorialCall = (params: string): Pick<CallRequest, 'method' | 'params'> => ({
+  method: TUTORIAL_CALL,
+  params: withMembers(params, { arguments: undefined, parameters: sourceAt(params, 'arguments') }),
+});
+
 /** Ids sort by time. `crypto.randomUUID` is missing on a LAN page. */
 export function newCallId(): string {
   const [random = 0] = crypto.getRandomValues(new Uint32Array(1));
-  return `${Math.floor((performance.timeOrigin + performance.now()) * 100).toString(36)}-${random.toString(36)}`;
+  return `${Math.floor(now() * 100).toString(36)}-${random.toString(36)}`;
 }
 
 /** `args` is the source text of a JSON object. */

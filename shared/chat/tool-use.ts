@@ -1,7 +1,7 @@
 // One call of a model, from its words to what it is told: mapped back, judged, asked about, made.
 
 import { newCallId, toolCall, type Call, type CallRequest } from '../calls/call.ts';
-import { now } from '../connection/channel-client.ts';
+import { now } from '../clock.ts';
 import { messageOf } from '../errors.ts';
 import { asObject, parseJson } from '../json/json.ts';
 import { fingerprint } from '../permissions/grants.ts';

@@ -1,6 +1,6 @@
 import { toolCall } from '../calls/call.ts';
 import { ALL_KINDS, type Catalog } from '../catalog/catalog.ts';
-import { now } from '../connection/channel-client.ts';
+import { now } from '../clock.ts';
 import { FailureError, METHOD_NOT_FOUND, type Failure } from '../connection/failure.ts';
 import type { Session } from '../connection/session.ts';
 import { adviceText } from '../diagnosis/diagnose.ts';

@@ -1,3 +1,4 @@
+import { now } from '../clock.ts';
 import type { Down, Entry, Status } from '../wire/channel.ts';
 import type { Dial, Link } from './link.ts';
 
@@ -20,8 +21,6 @@ export interface ChannelEvents {
 }
 
 const NOTICES_KEPT = 100;
-
-export const now = (): number => performance.timeOrigin + performance.now();
 
 /** Follows a channel across sockets and reloads, so that each entry is acted on once. */
 export class ChannelClient {

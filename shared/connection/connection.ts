@@ -1,3 +1,4 @@
+import { now } from '../clock.ts';
 import { stringifyJson } from '../json/json.ts';
 import { members, objectText, sourceAt, withMembers } from '../json/source-text.ts';
 import type { Ending, Entry, Note, Status } from '../wire/channel.ts';
@@ -83,7 +84,7 @@ export class Connection {
   }
 
   get now(): number {
-    return this.replayTime ?? performance.timeOrigin + performance.now();
+    return this.replayTime ?? now();
   }
 
   checkpoint(): ConnectionCheckpoint {

@@ -2,7 +2,7 @@ import { newCall, type Call, type CallRequest } from '../calls/call.ts';
 import type { Answer } from '../calls/questions.ts';
 import { failed } from '../calls/steps.ts';
 import { ALL_KINDS, type Kind, type Listing } from '../catalog/catalog.ts';
-import { now } from '../connection/channel-client.ts';
+import { now } from '../clock.ts';
 import { LOST } from '../connection/failure.ts';
 import type { Dial } from '../connection/link.ts';
 import type { ConnectionState } from '../connection/state.ts';

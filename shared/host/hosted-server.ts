@@ -1,4 +1,4 @@
-import { TUTORIAL_CALL, type Call } from '../calls/call.ts';
+import { tutorialCall, type Call } from '../calls/call.ts';
 import { Calls } from '../calls/calls.ts';
 import { Questions } from '../calls/questions.ts';
 import type { Flight } from '../calls/steps.ts';
@@ -9,7 +9,7 @@ import { Connection, type ConnectionCheckpoint } from '../connection/connection.
 import type { Dial } from '../connection/link.ts';
 import type { Message } from '../connection/message.ts';
 import { asObject, asString } from '../json/json.ts';
-import { sourceAt, withMembers } from '../json/source-text.ts';
+import { withMembers } from '../json/source-text.ts';
 import type { TrafficLog } from '../traffic/traffic-log.ts';
 import type { ServerSummary } from '../wire/servers.ts';
 import type { HostEvent } from './events.ts';
@@ -94,10 +94,7 @@ export class HostedServer {
       if (call.method !== 'tools/call') return undefined;
       // A list that is being refreshed does not hold up a call.
       const { items, tutorial } = this.catalog.lists.tool ?? (await this.catalog.get('tool'));
-      if (tutorial) {
-        const parameters = sourceAt(call.params, 'arguments');
-        return { method: TUTORIAL_CALL, params: withMembers(call.params, { arguments: undefined, parameters }) };
-      }
+      if (tutorial) return tutorialCall(call.params);
       // In 2025-11-25 it is the client that asks for a task.
       const { execution } = items.find(({ key }) => key === call.name)?.definition ?? {};
       const asTask = this.connection.state.session?.era === 'legacy' && asObject(execution).taskSupport === 'required';

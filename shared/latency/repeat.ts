@@ -1,10 +1,10 @@
-import { argumentsOf, newCall, TUTORIAL_CALL, type CallRequest } from '../calls/call.ts';
+import { newCall, tutorialCall, type CallRequest } from '../calls/call.ts';
 import type { Listing } from '../catalog/catalog.ts';
 import { FailureError, NOT_SENT } from '../connection/failure.ts';
 import type { ConnectionState } from '../connection/state.ts';
 import { GangwayError, messageOf } from '../errors.ts';
 import { asObject, isObject } from '../json/json.ts';
-import { sourceAt, withMembers } from '../json/source-text.ts';
+import { sourceAt } from '../json/source-text.ts';
 import { Histogram } from './histogram.ts';
 
 export interface RepeatHost {
@@ -55,9 +55,7 @@ export async function repeat(host: RepeatHost, request: CallRequest, options: Re
   const { name } = newCall(request, 0);
   if (asObject(items.find(({ key }) => key === name)?.definition.execution).taskSupport === 'required')
     throw NEEDS_A_CARD;
-  const [method, params] = tutorial
-    ? [TUTORIAL_CALL, withMembers(request.params, { arguments: undefined, parameters: argumentsOf(request) })]
-    : [request.method, request.params];
+  const { method, params } = tutorial ? tutorialCall(request.params) : request;
 
   const run: Repeated = { histogram: new Histogram(), elapsedMs: 0 };
   const stopListening = host.listen(({ type, server: changed, state }) => {

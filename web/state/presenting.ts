@@ -1,3 +1,4 @@
+import { now } from '../../shared/clock.ts';
 import type { Call } from '../../shared/calls/call.ts';
 import { writePresented, type Presented } from '../../shared/calls/presented.ts';
 import { bridge } from './bridge.svelte.ts';
@@ -15,6 +16,6 @@ export async function publish(call: Call): Promise<void> {
 /** Puts any one call on top of the projector and of guests' screens, and starts presenting if need be. */
 export async function showToRoom(call: Call, by?: string): Promise<void> {
   if (!room.presenting) await bridge.request('room.set', { presenting: true });
-  picked.set(call.id, { shownAt: performance.timeOrigin + performance.now(), by });
+  picked.set(call.id, { shownAt: now(), by });
   await publish(call);
 }
