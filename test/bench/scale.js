@@ -1,90 +1,102 @@
-// The same work at a usual size and at ten times it, through each interface, as the owner and as a guest.
-// Time may grow no faster than the job. The sizes are not those of the other sections.
+// Each feature at a usual size and at ten times it, through each interface, as the owner and as a guest.
+// Time and memory may grow no faster than the job. It reads /proc, so it needs Linux.
+//
+// ROW=tools,check picks rows, VIA=page,socket,terminal interfaces, TIMES=100 the larger size, and SEED other inputs.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../support/chromium.js';
-import { cleanUp, gangway, later } from '../support/gangway.js';
-import { server, venue } from '../support/room.js';
-import { WORKLOAD } from './processes.js';
+import { cleanUp } from '../support/gangway.js';
+import { CALLS } from './scale-calls.js';
+import { CATALOG } from './scale-catalog.js';
+import { INTERFACES } from './scale-interfaces.js';
+import { SESSIONS } from './scale-sessions.js';
 import { median } from './table.js';
 
-const WORK = [
-  { work: 'a text of 700 KiB', size: 700, tool: 'blob', args: (kib) => ({ kib }), marker: 'BLOB-START' },
-  { work: '7,000 rows', size: 7000, tool: 'rows', args: (rows) => ({ rows }), marker: 'ROWS-DONE' },
-  { work: '3,000 log messages', size: 3000, tool: 'flood', args: (messages) => ({ messages }), marker: 'FLOOD-DONE' },
-  {
-    work: 'an argument of 30 kB',
-    size: 30_000,
-    tool: 'echo',
-    args: (n) => ({ message: 'ECHOED'.padEnd(n, ' lorem') }),
-    marker: 'ECHOED',
+const ROWS = { ...CALLS, ...CATALOG, ...SESSIONS };
+const TIMES = Number(process.env.TIMES ?? 10);
+const LIMIT_MS = 60_000;
+
+/** `noise` is the least that the smaller size's figure counts as, when growth is judged. */
+const outgrows = (noise) => (usual, larger) => larger > Math.max(usual, noise) * TIMES;
+const FIGURES = {
+  ms: { title: 'Milliseconds. The terminal’s include its start', misses: outgrows(10) },
+  cpu: { title: 'Milliseconds of CPU: of the tab and the bridge, the bridge, or the command', misses: outgrows(20) },
+  peak: { title: 'Peak RSS in MiB: of the tab, the bridge, or the command', misses: outgrows(0) },
+  heap: { title: 'The page’s heap in MiB, after garbage collection', misses: outgrows(0) },
+  task: {
+    title: 'The page’s longest task in ms. One under 50 shows as 0',
+    misses: (...both) => Math.max(...both) > 100,
   },
-];
+};
 
-async function timed(action, marker) {
-  const start = performance.now();
-  const text = await action();
-  if (!text.includes(marker)) throw new Error(`Expected ${marker}, and got: ${text.slice(0, 200)}`);
-  return performance.now() - start;
+function chosen(variable, known) {
+  const names = process.env[variable]?.split(',') ?? known;
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new Error(`${variable} has no "${unknown}". It takes: ${known.join(', ')}.`);
+  return names;
 }
 
-async function overSocket(bridge, token) {
-  const client = await bridge.plain('s', token);
-  await client.initialize();
-  return ({ tool, marker }, args) => timed(() => client.text(tool, args), marker);
-}
-
-async function onPage(browser, url) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.addInitScript({ path: join(import.meta.dirname, 'page-probe.js') });
-  await page.goto(url);
-  await sleep(1500);
-  return async ({ tool, marker }, args) => {
-    await page.getByRole('navigation').getByText(tool, { exact: true }).click();
-    for (const [label, value] of Object.entries(args))
-      await page.locator('main form').getByLabel(label, { exact: true }).fill(String(value));
-    await sleep(400);
-    // The result's own toolbar, since an echo's marker is in the arguments too.
-    const call = { button: { selector: 'main button', text: 'Run' }, markers: [marker, 'Raw'] };
-    const { clickedAt, shownAt } = await page.evaluate((asked) => globalThis.probe.call(asked), call);
-    return shownAt - clickedAt;
-  };
-}
-
-const inTerminal = ({ tool, marker }, args) =>
-  timed(
-    async () =>
-      (await gangway(['call', tool, '-', '--', process.execPath, WORKLOAD], { input: JSON.stringify(args) })).stdout,
-    marker,
-  );
-
-export async function run({ runs = 3 } = {}) {
-  // With a secret, so that a guest's results are masked.
-  const s = { ...server('workload'), env: { API_KEY: 'the-key-of-the-owner' } };
-  const bridge = await venue({ mcpServers: { s }, permissions: { guests: { allow: ['*'] } } }).start();
-  const browser = await launchChromium();
-  later(() => browser.close());
-  const interfaces = {
-    'page, owner': await onPage(browser, bridge.url),
-    'page, guest': await onPage(browser, bridge.guestUrl),
-    'socket, owner': await overSocket(bridge, bridge.token),
-    'socket, guest': await overSocket(bridge, bridge.guestToken),
-    terminal: inTerminal,
-  };
-  const line = (cells) => console.log(`| ${cells.join(' | ')} |`);
-  console.log(`\n## Milliseconds at a usual size, and at ten times it (medians, runs: ${runs})\n`);
-  line(['Work', ...Object.keys(interfaces)]);
-  line(['---', ...Object.keys(interfaces).map(() => '---')]);
-  for (const work of WORK) {
-    const cells = [];
-    for (const call of Object.values(interfaces)) {
-      const times = [[], []];
-      for (let n = 0; n < runs; n++) {
-        for (const [at, factor] of [1, 10].entries()) times[at].push(await call(work, work.args(work.size * factor)));
-      }
-      cells.push(times.map((each) => median(each).toFixed(0)).join(' → '));
+/** The samples at both sizes, or nothing where the interface lacks the feature. */
+async function cellOf(row, { via, role, measure }, { runs, context }) {
+  if (!row[via] || (row.ownerOnly && role === 'guest')) return undefined;
+  const samples = [[], []];
+  for (let done = 0; done < runs; done++) {
+    for (const [at, size] of [row.size, row.size * TIMES].entries()) {
+      const tooLate = sleep(LIMIT_MS, undefined, { ref: false }).then(() =>
+        Promise.reject(new Error('No end in 60 s.')),
+      );
+      samples[at].push(await Promise.race([measure(row, size, { role, context }), tooLate]).finally(cleanUp));
     }
-    line([work.work, ...cells]);
   }
-  await cleanUp();
+  return samples;
+}
+
+function cellText(cell, figure) {
+  if (!Array.isArray(cell)) return cell ?? '–';
+  const both = cell.map((samples) => median(samples.map((sample) => sample[figure])));
+  const text = both.map((value) => value.toFixed(0)).join(' → ');
+  return FIGURES[figure].misses(...both) ? `**${text}**` : text;
+}
+
+function printTables(interfaces, cells, runs) {
+  const line = (texts) => console.log(`| ${texts.join(' | ')} |`);
+  console.log(`\n## At a usual size, and at ${TIMES} times it (medians, runs: ${runs}). A miss is in bold`);
+  for (const [figure, { title }] of Object.entries(FIGURES)) {
+    const columns = interfaces.filter(({ via }) => via === 'page' || !['heap', 'task'].includes(figure));
+    if (columns.length === 0) continue;
+    const header = ['Row', 'Work', ...columns.map(({ name }) => name)];
+    console.log(`\n### ${title}\n`);
+    line(header);
+    line(header.map(() => '---'));
+    for (const [id, row] of Object.entries(cells))
+      line([id, ROWS[id].work, ...columns.map(({ name }) => cellText(row[name], figure))]);
+  }
+}
+
+export async function run({ runs = 1 } = {}) {
+  const ids = chosen('ROW', Object.keys(ROWS));
+  const vias = chosen('VIA', ['page', 'socket', 'terminal']);
+  const interfaces = INTERFACES.filter(({ via }) => vias.includes(via));
+  const browser = vias.includes('page') ? await launchChromium() : undefined;
+  try {
+    const context = await browser?.newContext({ viewport: { width: 1440, height: 900 } });
+    await context?.addInitScript({ path: join(import.meta.dirname, 'page-probe.js') });
+    // This tab keeps the window open. Chromium loads parts of a new one for a second.
+    await context?.newPage().then(() => sleep(1500));
+    const cells = {};
+    for (const id of ids) {
+      console.error(`scale: ${id}`);
+      cells[id] = {};
+      for (const each of interfaces) {
+        cells[id][each.name] = await cellOf(ROWS[id], each, { runs, context }).catch((error) => {
+          console.error(`The row "${id}" failed (${each.name}):`, error);
+          process.exitCode = 1;
+          return '**failed**';
+        });
+      }
+    }
+    printTables(interfaces, cells, runs);
+  } finally {
+    await browser?.close();
+  }
 }
