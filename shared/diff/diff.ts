@@ -1,6 +1,6 @@
 import { isTooDeep } from '../json/depth.ts';
 import { isObject, parseJson, stringifyJson, type Json, type JsonObject } from '../json/json.ts';
-import { align } from './lines.ts';
+import { align } from './align.ts';
 import { pathMatcher, type Path } from './path.ts';
 
 /** One difference. With no `before` the value was added, and with no `after` it was removed. */

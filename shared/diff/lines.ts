@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { align } from './align.ts';
 
 /** A line of a text's diff. A `gap` says how many lines that are the same were left out. */
 export interface Line {
@@ -6,32 +6,7 @@ export interface Line {
   text: string;
 }
 
-export interface Run {
-  kind: 'same' | 'removed' | 'added';
-  count: number;
-}
-
-/** Aligning costs the square of this. Past it, all between the first and the last difference counts as replaced. */
-const MAX_EDITS = 500;
 const CONTEXT = 2;
-
-/** The runs that turn one list into the other. */
-export function align(before: string[], after: string[]): Run[] {
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const [gone, come] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
-  const middle = diffArrays(gone, come, { maxEditLength: MAX_EDITS })?.map(({ added, removed, count }): Run => ({
-    kind: added ? 'added' : removed ? 'removed' : 'same',
-    count,
-  })) ?? [
-    { kind: 'removed', count: gone.length },
-    { kind: 'added', count: come.length },
-  ];
-  const runs: Run[] = [{ kind: 'same', count: head }, ...middle, { kind: 'same', count: tail }];
-  return runs.filter(({ count }) => count > 0);
-}
 
 /** The lines that differ, with a few around them. */
 export function diffLines(beforeText: string, afterText: string): Line[] {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffJson } from '../../../shared/diff/diff.ts';
-import { align } from '../../../shared/diff/lines.ts';
+import { align } from '../../../shared/diff/align.ts';
 import { pathMatcher, pathText } from '../../../shared/diff/path.ts';
 import { diffText } from '../../../shared/diff/render.ts';
 
@@ -84,4 +84,27 @@ test('any printed path can be given back to be ignored', () => {
     SEEDED,
   );
   for (const bad of ['', 'a..b', 'a[', 'a["\\q"]']) expect(() => pathMatcher([bad])).toThrow('is not a path');
+});
+
+test('thousands of scattered edits are each named, and the rows between them are not', () => {
+  const before = Array.from({ length: 9000 }, (_, id) => (id % 3 === 2 ? 'filler' : { id }));
+  const dropped = before.flatMap((_, at) => (at % 9 === 4 ? [at] : []));
+  const after = before.filter((_, at) => at % 9 !== 4);
+  expect(diffJson(before, after)).toEqual(dropped.map((at) => ({ path: [at], before: { id: at } })));
+});
+
+test('long lists that are aligned in pieces are covered, and what is called the same is the same', () => {
+  const list = fc.array(fc.nat(1500).map(String), { minLength: 600, maxLength: 900 });
+  fc.assert(
+    fc.property(list, list, (a, b) => {
+      let [left, right] = [0, 0];
+      for (const { kind, count } of align(a, b)) {
+        if (kind === 'same') expect(a.slice(left, left + count)).toEqual(b.slice(right, right + count));
+        if (kind !== 'added') left += count;
+        if (kind !== 'removed') right += count;
+      }
+      expect([left, right]).toEqual([a.length, b.length]);
+    }),
+    { ...SEEDED, numRuns: 10 },
+  );
 });
