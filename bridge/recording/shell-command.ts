@@ -3,7 +3,7 @@ import { quote } from 'shlex';
 import { argumentsOf, newCall, type CallRequest } from '../../shared/calls/call.ts';
 import { printableJson } from '../../shared/content/printable.ts';
 import { GangwayError } from '../../shared/errors.ts';
-import { createMask, MASK } from '../../shared/secrets/mask.ts';
+import { createMask, hasMask, MASK } from '../../shared/secrets/mask.ts';
 import type { ShellCommand } from '../../shared/wire/recording.ts';
 import type { SourceOptions } from '../cli/sources.ts';
 import { isSecretName } from '../config/secrets.ts';
@@ -23,11 +23,12 @@ export function shellCommand(
   const variables: string[] = [];
   /** The shell refuses to run the command while it is unset. */
   const variable = (name = `SECRET_${variables.length + 1}`): string => (variables.push(name), `"\${${name}:?}"`);
-  const word = (text: string): string =>
-    mask(text)
-      .split(MASK)
-      .map((part, at) => (at ? variable() : '') + (part && quote(part)))
-      .join('') || "''";
+  const word = (text: string): string => {
+    const parts = mask(text).split(MASK);
+    // No variable can stand for a secret inside base64, so one stands for the whole word.
+    if (parts.some(hasMask)) return variable();
+    return parts.map((part, at) => (at ? variable() : '') + (part && quote(part))).join('') || "''";
+  };
   const setting = (name: string, joint: string, value: string): string =>
     isSecretName(name) || mask(value) !== value
       ? quote(name + joint) + variable(joint === '=' && /^[A-Za-z_]\w*$/.test(name) ? name : undefined)

@@ -1,58 +1,17 @@
+import { cores, groupsAround, rewriteGroups, writtenCores } from './base64.ts';
+import { createFinder, joined, replaceSpans, type Found, type Span } from './finder.ts';
+import { bytesOf, spellings } from './spellings.ts';
+
 /** Stands where a secret was. It needs no escaping in JSON. */
 export const MASK = '[secret]';
 
 /** A shorter value would match ordinary words. */
 export const MIN_SECRET_LENGTH = 8;
 
-type Span = [start: number, end: number];
+const MASK_FORMS = [MASK, ...cores(MASK).map(([digits]) => digits)];
 
-const hex = (char: string): string => char.charCodeAt(0).toString(16).padStart(4, '0');
-const escapeJson = (text: string): string => JSON.stringify(text).slice(1, -1);
-const escapeAscii = (text: string): string => escapeJson(text).replace(/[^ -~]/g, (char) => `\\u${hex(char)}`);
-
-/** How JSON writers spell a string: JavaScript, Python, PHP, Go and .NET. */
-const JSON_SPELLINGS: ((text: string) => string)[] = [
-  escapeJson,
-  escapeAscii,
-  (text) => escapeAscii(text).replaceAll('/', '\\/'),
-  (text) => escapeJson(text).replace(/[<>&\u2028\u2029]/g, (char) => `\\u${hex(char)}`),
-  (text) =>
-    text.replace(/[^ -~]|["&'+<>`\\]/g, (char) =>
-      '\\\b\f\n\r\t'.includes(char) ? escapeJson(char) : `\\u${hex(char).toUpperCase()}`,
-    ),
-];
-
-function spellings(secret: string): string[] {
-  const form = new URLSearchParams({ v: secret }).toString().slice('v='.length);
-  // The round trip replaces a lone surrogate, on which encodeURIComponent throws.
-  const component = encodeURIComponent(decodeURIComponent(form.replaceAll('+', '%20')));
-  const strict = component.replace(/[!'()*]/g, (char) => `%${hex(char).slice(2).toUpperCase()}`);
-  const escaped = (texts: string[]): string[] => texts.flatMap((text) => JSON_SPELLINGS.map((spell) => spell(text)));
-  const once = escaped([secret]);
-  return [secret, form, component, strict, strict.replaceAll('%2F', '/'), ...once, ...escaped(once)];
-}
-
-/** Finds where any needle lies, in one pass, with overlaps joined so that no part of a secret is left. */
-function createFinder(needles: string[]): (text: string) => Span[] {
-  const byStart = new Map<string, string[]>();
-  for (const needle of needles.toSorted((a, b) => b.length - a.length)) {
-    const start = needle.slice(0, MIN_SECRET_LENGTH);
-    if (!byStart.get(start)?.push(needle)) byStart.set(start, [needle]);
-  }
-  const escape = (start: string): string => start.replace(/\W/g, (char) => `\\u${hex(char)}`);
-  const starts = new RegExp([...byStart.keys()].map(escape).join('|'), 'g');
-  return (text) => {
-    const spans: Span[] = [];
-    for (let match; (match = starts.exec(text)); starts.lastIndex = match.index + 1) {
-      const at = match.index;
-      const needle = byStart.get(match[0])?.find((candidate) => text.startsWith(candidate, at));
-      const last = spans.at(-1);
-      if (needle && last && at <= last[1]) last[1] = Math.max(last[1], at + needle.length);
-      else if (needle) spans.push([at, at + needle.length]);
-    }
-    return spans;
-  };
-}
+/** Whether something in this text may have been masked, in the open or inside base64. */
+export const hasMask = (text: string): boolean => MASK_FORMS.some((form) => text.includes(form));
 
 function isJson(text: string): boolean {
   try {
@@ -87,16 +46,54 @@ function maskJson(text: string, spans: Span[]): string {
   return result + text.slice(copied);
 }
 
-/** Hides each secret, raw, JSON-escaped once or twice, or URL-encoded. JSON, or lines of it, stays valid. */
+const spansOf = (found: Found[]): Span[] => joined(found.map(({ start, end }) => [start, end]));
+
+function maskText(text: string, spans: Span[]): string {
+  if (spans.length === 0) return text;
+  if (isJson(text) || text.split('\n').every((line) => !line.trim() || isJson(line))) return maskJson(text, spans);
+  return replaceSpans(text, spans, () => MASK);
+}
+
+/** Keeps the length, so that all else in a file stays where it was. Its digits are the same in both alphabets. */
+const maskBytes = (bytes: string, spans: Span[]): string =>
+  replaceSpans(bytes, spans, ({ length }) => MASK.padEnd(length, '*'));
+
+/** Whether the text before `at` ends in the middle of a JSON escape, so that what stands there is no digit. */
+const isInEscape = (text: string, at: number): boolean =>
+  /\\(u[\da-f]{0,3})?$/i.test(text.slice(Math.max(0, at - 5), at));
+
+/**
+ * Hides each secret in each of its `spellings`, and each of those inside base64. JSON, or lines of it, stays valid, and
+ * so does base64.
+ */
 export function createMask(secrets: string[]): (text: string) => string {
-  const needles = [...new Set(secrets.filter(({ length }) => length >= MIN_SECRET_LENGTH).flatMap(spellings))];
-  if (needles.length === 0) return (text) => text;
-  const findSpans = createFinder(needles);
+  const long = secrets.filter(({ length }) => length >= MIN_SECRET_LENGTH);
+  if (long.length === 0) return (text) => text;
+  const plain = new Set(long.flatMap(spellings));
+  // `btoa`, and so many a Basic header, takes Latin-1.
+  const binary = new Set([...[...plain].map(bytesOf), ...long.filter((secret) => !/[\u0100-\uffff]/.test(secret))]);
+  const leads = new Map([...binary].flatMap(writtenCores));
+  const find = createFinder([...new Set([...plain, ...leads.keys()])]);
+  const findBytes = createFinder([...binary]);
+  const maskGroups = (groups: string): string =>
+    rewriteGroups(groups, (bytes) => maskBytes(bytes, spansOf(findBytes(bytes))));
+
+  function locate(text: string): { open: Span[]; encoded: Span[] } {
+    const open: Found[] = [];
+    const encoded: Span[] = [];
+    for (const found of find(text)) {
+      const lead = plain.has(found.needle) ? undefined : leads.get(found.needle);
+      const groups = lead === undefined ? undefined : groupsAround(text, found, lead);
+      if (groups && !isInEscape(text, groups[0])) encoded.push(groups);
+      else open.push(found);
+    }
+    return { open: spansOf(open), encoded: joined(encoded) };
+  }
+
   return (text) => {
-    const spans = findSpans(text);
-    if (spans.length === 0) return text;
-    if (isJson(text) || text.split('\n').every((line) => !line.trim() || isJson(line))) return maskJson(text, spans);
-    const kept = spans.map(([start], index) => text.slice(spans[index - 1]?.[1] ?? 0, start));
-    return [...kept, text.slice(spans.at(-1)?.[1])].join(MASK);
+    const { open, encoded } = locate(text);
+    const masked = maskText(text, open);
+    if (encoded.length === 0) return masked;
+    return replaceSpans(masked, open.length === 0 ? encoded : locate(masked).encoded, maskGroups);
   };
 }

@@ -69,6 +69,16 @@ test('a file that is no whole recording is refused before any call, and is left 
   expect(readFileSync(file, 'utf8')).toBe(cut);
 });
 
+test('a secret inside base64 is in neither a recording nor a copied command', async () => {
+  const file = newFile();
+  const basic = (password) => `Basic ${btoa(`me:${password}`)}`;
+  await gangway(['call', 'w', 'echo', `message=${basic(SECRET)}`, '--record', file, ...servers({ API_KEY: SECRET })]);
+  const masked = basic('[secret]'.padEnd(SECRET.length, '*'));
+  expect(readFileSync(file, 'utf8').match(/Basic [\w+/=]+/g)).toEqual([masked, masked]);
+  const call = toolCall('w', 'echo', JSON.stringify({ message: basic(SECRET) }));
+  expect(shellCommand(call, {}, [], [SECRET]).line).toBe('gangway call w echo "${SECRET_1:?}"');
+});
+
 test('a shell reads a copied command as the very words, and it holds no secret', () => {
   const args = JSON.stringify({ text: "it's $HOME `id` \\ \n! 語", key: 'key-12345678' });
   const sources: any = { url: ['https://example.com/mcp?key=key-12345678'], env: [['DB_PASSWORD', 'abc']] };

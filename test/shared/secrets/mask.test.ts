@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createMask } from '../../../shared/secrets/mask.ts';
+import { createMask, hasMask } from '../../../shared/secrets/mask.ts';
 
 const secret = 'pä"ss/w\\rd <&> 🦊';
 
@@ -52,4 +52,72 @@ test('a secret inside JSON inside JSON is gone, and both layers still parse', ()
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test.each([
+  ['encodeURI', 'a%20b/c+d~e*%C3%A4'],
+  ['Python’s quote_plus', 'a+b%2Fc%2Bd~e%2A%C3%A4'],
+  ['PHP', 'a+b%2Fc%2Bd%7Ee%2A%C3%A4'],
+  ['.NET', 'a+b%2fc%2bd%7ee*%c3%a4'],
+  ['a URL inside a URL', 'a%2520b%252Fc%252Bd~e*%25C3%25A4'],
+])('hides a secret that is percent-encoded as by %s', (_, written) => {
+  expect(createMask(['a b/c+d~e*ä'])(`?k=${written}&x`)).toBe('?k=[secret]&x');
+});
+
+const same = (text) => text;
+const inJson = (text) => JSON.parse(`"${text}"`);
+const WRITERS = {
+  standard: [same, same],
+  'URL-safe': [(text) => Buffer.from(text, 'base64').toString('base64url'), same],
+  'PHP’s JSON': [(text) => text.replaceAll('/', '\\/'), inJson],
+  'PHP’s JSON, twice': [(text) => text.replaceAll('/', '\\\\\\/'), (text) => inJson(inJson(text))],
+  '.NET’s JSON': [(text) => text.replaceAll('+', '\\u002B'), inJson],
+  'a URL': [encodeURIComponent, decodeURIComponent],
+};
+
+test.each(Object.entries(WRITERS))('in base64 written as %s, the secret’s bytes change and no others', (_, ways) => {
+  const [write, read] = ways;
+  // These bytes make many a + and /.
+  const filler = fc.array(fc.oneof(fc.nat(255), fc.constantFrom(0xff, 0xfb, 0xef, 0xbe)), { maxLength: 7 });
+  const values = fc.string({ unit: fc.constantFrom(...'ab?>~ÿ語"'), minLength: 8, maxLength: 40 });
+  fc.assert(
+    fc.property(values, fc.array(filler, { minLength: 2, maxLength: 4 }), (value, gaps) => {
+      const around = (part) =>
+        write(
+          Buffer.concat(gaps.flatMap((gap, at) => [Buffer.from(at ? `${part}` : ''), Buffer.from([...gap, 0])]))
+            .subarray(0, -1)
+            .toString('base64'),
+        );
+      const masked = createMask([value])(`"${around(value)}"`);
+      const expected = around('[secret]'.padEnd(Buffer.byteLength(value), '*'));
+      expect(read(masked.slice(1, -1))).toBe(read(expected));
+      expect(hasMask(masked)).toBe(true);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
+
+test('hides a secret that is escaped inside base64, one in Latin-1, and one in the open beside them', () => {
+  const value = 'pä"ssword';
+  const file = (key) => Buffer.from(`{"key":"${key}"}`).toString('base64');
+  expect(createMask([value])(JSON.stringify([value, file('pä\\"ssword'), btoa(`me:${value}`)]))).toBe(
+    JSON.stringify(['[secret]', file('[secret]***'), btoa('me:[secret]*')]),
+  );
+});
+
+test('leaves base64 of bytes that differ from a secret in one bit', () => {
+  const mask = createMask(['password']);
+  for (const before of ['', 'a', 'ab']) {
+    for (let bit = 0; bit < 64; bit++) {
+      const bytes = Buffer.from(`${before}password`);
+      bytes[before.length + (bit >> 3)] ^= 1 << (bit & 7);
+      expect(mask(bytes.toString('base64'))).toBe(bytes.toString('base64'));
+    }
+  }
+});
+
+test('JSON stays JSON where an escape ends in what looks like a secret’s base64', () => {
+  const digits = btoa('\x9dpassword');
+  expect(digits[0]).toBe('n');
+  expect(JSON.parse(createMask(['password'])(`"\\${digits}"`))).toContain('[secret]');
 });
