@@ -2,24 +2,26 @@
 
 import { asObject, asString, type JsonObject } from '../../shared/json/json.ts';
 import { sourceAt } from '../../shared/json/source-text.ts';
-import { KIB, LIMITS, MIB } from '../../shared/limits.ts';
+import { LIMITS, MIB } from '../../shared/limits.ts';
 import { ruleName, type Verdict } from '../../shared/permissions/policy.ts';
 import type { Ending, Status } from '../../shared/wire/channel.ts';
-import type { AuditEntry, Person, Subject } from '../../shared/wire/room.ts';
+import type { Person, Subject } from '../../shared/wire/room.ts';
 import type { OpenSource, Source, SourceEvents } from '../relay/source.ts';
 import type { Allowance } from './allowance.ts';
 import type { Answer, Approvals } from './approvals.ts';
 import type { AuditEvent } from './audit.ts';
 import type { Budget } from '../access/budget.ts';
 import { Definitions } from './definitions.ts';
-import { idToRefuse, isRequestId, parseGuestMessage, strayKey, type GuestMessage } from './guest-message.ts';
+import { idToRefuse, parseGuestMessage, strayKey } from './guest-message.ts';
 import { filterList, guestStatus, ownRoots, withOwnRoots } from './guest-view.ts';
 import { NOTIFICATIONS, intentOf, listingOf, type Intent } from './methods.ts';
+import { MAX_IDS, OpenRequests, argumentsOf, type Open, type Request } from './open-requests.ts';
 import { Outbox } from './outbox.ts';
 import { OwnRequests } from './own-requests.ts';
+import { PacedReader } from './paced-reader.ts';
 import { PAUSED, Refusal, tooFast, type RequestId } from './refusal.ts';
 import { Retries } from './retries.ts';
-import { fieldsOf, rpcLine, serverLines, valueOf, withValue, type ServerLine } from './server-line.ts';
+import { fieldsOf, rpcLine, valueOf, withValue, type ServerLine } from './server-line.ts';
 
 /** Whom a guard stands for, and what it needs of the room. */
 export interface Post {
@@ -37,56 +39,25 @@ export interface Post {
   audit(event: AuditEvent): void;
 }
 
-type Request = Extract<GuestMessage, { type: 'request' }>;
-
-/** A guest's request that has no reply yet. */
-interface Open {
-  request: Request;
-  subject?: Subject;
-  at: number;
-  allowedBy?: AuditEntry['allowedBy'];
-  /** Set while it waits for the owner. */
-  holding?: AbortController;
-}
-
 /** One value takes about as long to parse as this much of a string. */
 const BYTES_A_VALUE = 100;
-/** And one of a server's lines about as long as this much. */
-const BYTES_A_LINE = 512;
-/** After a batch of this size, others have a turn. */
-const TURN_BYTES = 32 * KIB;
-const MAX_OPEN = 256;
-/** Of each kind of id that is remembered. */
-const MAX_IDS = 10_000;
 /** A result without these is a plain success, and need not be read. */
 const NOTABLE = /"(?:isError"\s*:\s*true|input_required"|taskId")/;
-
-/** What the owner and the audit log are shown of a request. */
-function argumentsOf({ text }: Request): string {
-  const params = fieldsOf(sourceAt(text, 'params'));
-  return params.get('arguments') ?? params.get('parameters') ?? params.get('argument') ?? '{}';
-}
 
 export class Guard implements Source {
   readonly #post: Post;
   readonly #events: SourceEvents;
   readonly #inner: Source;
   readonly #outbox: Outbox;
+  readonly #reader: PacedReader;
+  readonly #open: OpenRequests;
   readonly #own = new OwnRequests((line) => this.#inner.write(line));
   readonly #definitions = new Definitions(this.#own);
   readonly #retries = new Retries();
-  /** By id as text, since a server may answer 1 with "1". */
-  readonly #open = new Map<string, Open>();
   /** The server's own requests that the guest may answer, and the tasks that the guest started. */
   readonly #asked = new Set<unknown>();
   readonly #tasks = new Set<unknown>();
-  /** A server may still answer what was cancelled. That reply must not pass for a later request's, such as a list's. */
-  readonly #cancelled = new Set<string>();
-  /** Set while the server waits for the guest's allowance. */
-  #resting?: NodeJS.Timeout;
-  #paused = false;
   #stderr = '';
-  #openBytes = 0;
   #ending?: Ending;
   #ended = false;
 
@@ -97,16 +68,25 @@ export class Guard implements Source {
       this.#ending = { code: 'refused', message };
       void this.stop(0);
     });
+    this.#open = new OpenRequests(
+      (event) => post.audit({ person: post.person, ...event }),
+      (bytes) => this.#outbox.count('held', bytes),
+    );
+    this.#reader = new PacedReader(() => this.#inner, post.allowance.received, {
+      judge: (lines) => post.mask(lines.flatMap((line) => this.#fromServer(line) ?? []).join('\n')),
+      send: (lines) => this.#outbox.send(lines),
+      holding: (bytes) => this.#outbox.count('unfinished', bytes),
+    });
     this.#inner = open({
       status: (status) => this.#changed(status),
-      lines: (batch) => this.#fromServerBatch(batch),
+      lines: (batch) => this.#reader.read(batch),
       stderr: (text) => void (post.example && this.#log(text)),
       note: (note) => {
         const shown = note.topic === 'unfinished-line' ? post.example : note.topic !== 'http';
         if (shown) events.note({ topic: note.topic, text: post.mask(note.text), requestId: note.requestId });
       },
       drain: events.drain,
-      buffered: (bytes) => this.#outbox.count('unfinished', bytes),
+      buffered: (bytes) => this.#reader.count('unfinished', bytes),
     });
   }
 
@@ -127,18 +107,16 @@ export class Guard implements Source {
   }
 
   pause(): void {
-    this.#paused = true;
     this.#outbox.pause();
-    this.#inner.pause();
+    this.#reader.pause();
   }
 
   resume(): void {
-    this.#paused = !this.#outbox.resume();
-    if (!this.#paused && !this.#resting) this.#inner.resume();
+    if (this.#outbox.resume()) this.#reader.resume();
   }
 
   stop(graceMs?: number): Promise<void> {
-    for (const open of this.#open.values()) if (open.holding) this.#close(open, 'cancelled');
+    for (const open of this.#open.all) if (open.holding) this.#open.close(open, 'cancelled');
     return this.#inner.stop(graceMs);
   }
 
@@ -156,9 +134,7 @@ export class Guard implements Source {
     const refusal = wait ? tooFast(wait) : this.#objection(request, intent);
     if (refusal) return this.#refuse(id, refusal, request, subject);
 
-    const open: Open = { request, subject, at: performance.now(), allowedBy: 'rule' };
-    this.#open.set(String(id), open);
-    this.#outbox.count('held', (this.#openBytes += request.text.length));
+    const open = this.#open.add(request, subject);
     const asked = intent.subjects.filter((each) => this.#post.verdict(each) === 'ask');
     if (asked.length > 0 && !this.#retries.take(request.text)) {
       void this.#hold(open, asked, intent);
@@ -173,10 +149,7 @@ export class Guard implements Source {
     if (denied) return new Refusal('denied', `The owner does not let guests use ${ruleName(denied)}.`);
     if (!tasks.every((task) => this.#tasks.has(task))) return new Refusal('denied', 'That is not a task of yours.');
     if (subjects.length > 0 && this.#post.paused()) return PAUSED;
-    if (this.#open.has(String(id)) || this.#cancelled.has(String(id)))
-      return new Refusal('malformed', 'A request with this id has no reply yet.');
-    if (this.#open.size < MAX_OPEN) return undefined;
-    return new Refusal('too-fast', `${MAX_OPEN} of your requests have no reply yet. Wait for some, or cancel them.`);
+    return this.#open.objection(id);
   }
 
   async #hold(open: Open, subjects: Subject[], { definedBy }: Intent): Promise<void> {
@@ -200,7 +173,7 @@ export class Guard implements Source {
     if (this.#post.paused()) answer = PAUSED;
     open.holding = undefined;
     if (answer instanceof Refusal) {
-      this.#close(open, 'refused', answer.message);
+      this.#open.close(open, 'refused', answer.message);
       return this.#outbox.send(answer.line(requestId));
     }
     open.allowedBy = answer;
@@ -219,16 +192,7 @@ export class Guard implements Source {
     const keys = NOTIFICATIONS.get(method);
     if (!keys || strayKey(params, keys, method)) return true;
     if (method !== 'notifications/cancelled') return this.#post.allowance.others.take() > 0 || this.#forward(text);
-    const open = this.#find(params.requestId);
-    if (!open || this.#cancelled.size >= MAX_IDS) return true;
-    this.#close(open, 'cancelled');
-    if (open.holding) return true;
-    this.#cancelled.add(String(open.request.id));
-    return this.#forward(text);
-  }
-
-  #find(id: unknown): Open | undefined {
-    return isRequestId(id) ? this.#open.get(String(id)) : undefined;
+    return !this.#open.cancel(params.requestId) || this.#forward(text);
   }
 
   #forward(text: string): boolean {
@@ -245,40 +209,12 @@ export class Guard implements Source {
     return true;
   }
 
-  #close(open: Open, outcome: AuditEntry['outcome'], detail?: string): void {
-    const { request, subject, allowedBy, at } = open;
-    this.#open.delete(String(request.id));
-    this.#outbox.count('held', (this.#openBytes -= request.text.length));
-    open.holding?.abort();
-    if (!subject) return;
-    const what = { action: request.method, subject, arguments: argumentsOf(request) };
-    const ms = Math.round(performance.now() - at);
-    this.#post.audit({ person: this.#post.person, ...what, allowedBy, outcome, detail, ms });
-  }
-
   /** Whole lines only, since a secret that lies across two chunks could not be masked. */
   #log(chunk: string): void {
     const text = this.#stderr + chunk;
     const end = text.lastIndexOf('\n') + 1;
     this.#stderr = text.slice(end);
     if (end > 0) this.#events.stderr(this.#post.mask(text.slice(0, end)));
-  }
-
-  #fromServerBatch(batch: Buffer): void {
-    const text = batch.toString('utf8', 0, batch.length - 1);
-    const lines = serverLines(text);
-    const shown = this.#post.mask(lines.flatMap((line) => this.#fromServer(line) ?? []).join('\n'));
-    // Most batches pass unchanged, and a large one is then not copied.
-    if (shown) this.#outbox.send(shown === text ? batch : shown);
-
-    const wait = this.#post.allowance.received.spend(batch.length + lines.length * BYTES_A_LINE);
-    if (wait === 0 && batch.length < TURN_BYTES) return;
-    this.#inner.pause();
-    clearTimeout(this.#resting);
-    this.#resting = setTimeout(() => {
-      this.#resting = undefined;
-      if (!this.#paused) this.#inner.resume();
-    }, wait);
   }
 
   /** The line as the guest may see it, if at all. */
@@ -294,13 +230,12 @@ export class Guard implements Source {
   }
 
   #reply({ text, fields, id }: ServerLine): string | undefined {
-    if (isRequestId(id)) this.#cancelled.delete(String(id));
-    const open = this.#find(id);
+    const open = this.#open.answered(id);
     if (!open || open.holding) return id === null && !fields.has('result') ? text : undefined;
     const source = fields.get('result');
     const listing = listingOf(open.request.method);
     const result = fieldsOf(open.subject && source && NOTABLE.test(source) ? source : undefined);
-    this.#close(open, source === undefined || result.get('isError') === 'true' ? 'error' : 'ok');
+    this.#open.close(open, source === undefined || result.get('isError') === 'true' ? 'error' : 'ok');
     if (listing?.kind === 'tool') this.#definitions.forget();
     if (listing) return filterList(text, listing, (name) => this.#shown(listing.kind, name));
 
@@ -318,9 +253,10 @@ export class Guard implements Source {
   }
 
   #changed(status: Status): void {
+    this.#reader.finish();
     if (status.state === 'ended') {
       this.#ended = true;
-      for (const open of this.#open.values()) this.#close(open, 'error', 'The connection ended first.');
+      for (const open of this.#open.all) this.#open.close(open, 'error', 'The connection ended first.');
       this.#own.end();
       this.#outbox.flush();
       this.#outbox.close();

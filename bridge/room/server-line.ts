@@ -1,14 +1,15 @@
 // Reads a server's lines only as far as routing needs. Values stay source text, so nothing large is parsed or rounded.
 
 import { asString, type Json } from '../../shared/json/json.ts';
-import { members, objectText } from '../../shared/json/source-text.ts';
+import { objectText } from '../../shared/json/source-text.ts';
+import { quickMembers } from './quick-members.ts';
 
 export type Fields = Map<string, string | undefined>;
 
 /** The members of an object. None if the text is something else. */
 export function fieldsOf(source: string | undefined): Fields {
   try {
-    return new Map(members(source ?? ''));
+    return new Map(quickMembers(source ?? ''));
   } catch {
     return new Map();
   }

@@ -72,3 +72,23 @@ test('consent to a call covers its own retry, and none that asks for anything el
   expect(retries.take(call({ parameters: { path: 'b' } }))).toBe(false);
   expect(retries.take(call({ parameters: { path: 'a' }, inputResponses: {}, _meta: {} }))).toBe(true);
 });
+
+const notice = (data) => `${JSON.stringify({ jsonrpc: '2.0', method: 'notifications/message', params: { data } })}\n`;
+const LARGE = 'x'.repeat(MIB);
+
+test('others have a turn while a large line is read, and its server waits', async () => {
+  const { guard, server, seen } = guarded();
+  server.lines(Buffer.from(notice(LARGE + SECRET)));
+  guard.resume();
+  expect([seen.lines, seen.paused]).toEqual(['', true]);
+  await expect.poll(() => seen.paused).toBe(false);
+  expect(seen.lines === notice(`${LARGE}[secret]`)).toBe(true);
+});
+
+test('neither a later line nor the end overtakes a large one', () => {
+  const { server, seen } = guarded();
+  const lines = [notice(`${LARGE}1`), notice('2'), notice(`${LARGE}3`)];
+  for (const line of lines) server.lines(Buffer.from(line));
+  server.status({ state: 'ended', ending: { code: 'stopped', message: '' } });
+  expect(seen.lines === lines.join('')).toBe(true);
+});
