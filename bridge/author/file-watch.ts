@@ -36,6 +36,8 @@ export class FileWatch {
   /** Each file's stamp when it was first seen or last reported. */
   readonly #known = new Map<string, string>();
   readonly #guard = new LoopGuard();
+  /** The files whose restart is held back. */
+  readonly #owed = new Set<string>();
   #watcher: FSWatcher;
   #quiet?: NodeJS.Timeout;
   #held?: NodeJS.Timeout;
@@ -118,13 +120,20 @@ export class FileWatch {
     for (const file of files) this.#known.set(file, stamp(file));
     const verdicts = files.map((file) => this.#guard.judge(file, at));
     this.#events.looping(files.filter((_, index) => verdicts[index] === 'ignore'));
-    clearTimeout(this.#held);
+    const held = files.filter((_, index) => verdicts[index] === 'hold');
+    for (const file of held) this.#owed.add(file);
     if (verdicts.includes('restart')) this.#restart(files);
-    else this.#held = setTimeout(() => this.#restart(this.#guard.release()), ROW_GAP_MS);
+    // An ignored file that never rests must not put off the restart that another is owed.
+    else if (this.#owed.size === 0 || files.some((file) => this.#owed.has(file))) {
+      clearTimeout(this.#held);
+      this.#held = setTimeout(() => this.#restart(this.#guard.release()), ROW_GAP_MS);
+    }
     setTimeout(() => files.forEach((file) => this.#touch(file)), SECOND_LOOK_MS);
   }
 
   #restart(files: string[]): void {
+    clearTimeout(this.#held);
+    this.#owed.clear();
     if (!files.length) return;
     this.#guard.restarted(Date.now());
     this.#events.changed(files);

@@ -1,8 +1,10 @@
 // No system tells who wrote a file. So after many restarts in a row one is withheld: what a server writes as it starts
 // then stops changing, and what an editor saves goes on.
 
+import { LateWrites, TRIAL_MS } from './late-writes.ts';
+
 /** Changes that are less far apart are in a row. */
-export const ROW_GAP_MS = 3000;
+export const ROW_GAP_MS = TRIAL_MS;
 const SUSPECT_ROW = 10;
 /** A server may also write by a timer, as an editor does. These tell the two apart. */
 const RUSHED_MS = 500;
@@ -30,8 +32,26 @@ const NO_ROW: Row = { at: -Infinity, length: 0, rushed: 0, withheld: false, unpr
 /** Tells the files that a server writes from those that its author saves. Times are in ms. */
 export class LoopGuard {
   readonly #rows = new Map<string, Row>();
+  readonly #late = new Map<string, LateWrites>();
+  /** Changed too slowly for a row, and their restart is held back. */
+  readonly #onTrial = new Set<string>();
+  #restartedAt?: number;
 
   judge(file: string, at: number): Verdict {
+    const late = this.#late.get(file) ?? new LateWrites();
+    this.#late.set(file, late);
+    const ms = at - (this.#restartedAt ?? at);
+    const timing = late.judge(ms);
+    if (timing === 'own') return 'ignore';
+    if (timing === 'trial') return 'hold';
+    const verdict = this.#judgeRow(file, at);
+    if (timing === 'unknown' || this.#rows.get(file)?.length !== 1) return verdict;
+    late.heldBack(ms);
+    this.#onTrial.add(file);
+    return 'hold';
+  }
+
+  #judgeRow(file: string, at: number): Verdict {
     const known = this.#rows.get(file) ?? NO_ROW;
     const gap = at - known.at;
     const last = gap < ROW_GAP_MS ? known : { ...NO_ROW, suspect: known.suspect };
@@ -50,10 +70,13 @@ export class LoopGuard {
   release(): string[] {
     const owed = [...this.#rows].filter(([, { withheld, suspect }]) => withheld && !suspect);
     for (const [, row] of owed) row.suspect = true;
-    return owed.map(([file]) => file);
+    return [...this.#onTrial, ...owed.map(([file]) => file)];
   }
 
   restarted(at: number): void {
+    this.#onTrial.clear();
+    for (const late of this.#late.values()) late.restarted(at - (this.#restartedAt ?? at));
+    this.#restartedAt = at;
     for (const row of this.#rows.values()) {
       row.withheld = false;
       if (row.suspect) row.at = at;

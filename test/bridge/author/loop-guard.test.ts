@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LoopGuard, ROW_GAP_MS } from '../../../bridge/author/loop-guard.ts';
 
@@ -50,4 +51,76 @@ test.each([
   ['state.json', 1000, 119],
 ])('%s, written by a timer every %i ms, has %i restarts', (file, ms, count) => {
   expect(play(file, every(ms, 10_000)).restarts).toHaveLength(count);
+});
+
+/** Plays an hour of a server that writes at these ms after each start until it is restarted, beside these saves. */
+function playServer(writesOf, saves = [0]) {
+  const guard = new LoopGuard();
+  const [restarts, ignored] = [[], []];
+  let [writes, quietAt] = [[], Infinity];
+  const restart = (at) => {
+    guard.restarted(at);
+    writes = writesOf(restarts.push(at)).map((ms) => at + ms);
+  };
+  for (let at; (at = Math.min(saves[0] ?? Infinity, writes[0] ?? Infinity, quietAt)) < 3_600_000;) {
+    if (at === quietAt) {
+      quietAt = Infinity;
+      if (guard.release().length) restart(at);
+      continue;
+    }
+    (at === saves[0] ? saves : writes).shift();
+    const verdict = guard.judge('state.json', at);
+    quietAt = verdict === 'restart' ? Infinity : at + ROW_GAP_MS;
+    if (verdict === 'restart') restart(at);
+    if (verdict === 'ignore') ignored.push(at);
+  }
+  return { restarts, ignored };
+}
+
+const timer = (first, ms) => every(ms, 3_600_000 / ms).map((at) => first + at);
+
+test.each([
+  ['3.1 s after it starts', () => [3100], 11],
+  ['a minute after it starts', () => [60_000], 11],
+  ['about 3 s after it starts', (run) => [2800 + (run % 3) * 200], 13],
+  ['about 8 s after it starts', (run) => [7500 + (run % 3) * 500], 11],
+  ['twice in each run', () => [4000, 9000], 13],
+  ['every 5 s', () => timer(5000, 5000), 11],
+  ['every 5 s, after a slow start', () => timer(7000, 5000), 13],
+  ['every second, after a slow start', () => timer(4000, 1000), 13],
+])('a server that writes its file %s is not restarted for ever', (_, writesOf, most) => {
+  const { restarts, ignored } = playServer(writesOf);
+  expect(restarts.length).toBeLessThanOrEqual(most);
+  expect(ignored.at(-1)).toBeGreaterThan(restarts.at(-1));
+});
+
+test('a save of the file that a slow server writes is one restart', () => {
+  const { restarts } = playServer(() => [5000], [0, 200_000, 300_000]);
+  expect(restarts.filter((at) => at >= 200_000)).toEqual([200_000, 300_000]);
+});
+
+const expectEachRestarts = (saves) => {
+  const { restarts, ignored } = playServer(() => [], [...saves]);
+  expect(ignored).toEqual([]);
+  expect(saves.filter((save) => !restarts.some((at) => at >= save && at <= save + 2 * ROW_GAP_MS))).toEqual([]);
+};
+
+test.each([3001, 3100, 3200, 3500, 4000, 5000, 10_000, 60_000])(
+  'a save every %i ms, by the clock, always has its restart',
+  (ms) => {
+    expectEachRestarts(every(ms, 55));
+    // A formatter writes it once more.
+    expectEachRestarts(every(ms, 55).flatMap((at) => [at, at + 150]));
+  },
+);
+
+test('so has each save of a person who works in a rhythm', () => {
+  const gaps = fc.array(fc.noBias(fc.integer({ min: 4000, max: 8000 })), { minLength: 100, maxLength: 100 });
+  fc.assert(
+    fc.property(gaps, (all) => {
+      let at = 0;
+      expectEachRestarts(all.map((gap) => (at += gap)));
+    }),
+    { seed: 1, numRuns: 50 },
+  );
 });
