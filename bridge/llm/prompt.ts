@@ -54,7 +54,21 @@ function replyPart(part: ReplyPart, provider: Provider, trusted: boolean): Part<
   };
 }
 
-function resultPart({ id, name, text, isError, images = [] }: ToolResult, provider: Provider): Part<'tool'> {
+/** How a result's text names an image. */
+const NAMED_IMAGE = /^\[(?:.*, )?image\/[^\s,]+, \d+ bytes\]$/gm;
+
+/** A model that gets only the name of an image is apt to describe it all the same. */
+function withLeftOut(text: string, sent: number): string {
+  const count = (text.match(NAMED_IMAGE)?.length ?? 0) - sent;
+  if (count <= 0) return text;
+  return `${text}\n[${count === 1 ? 'One image was' : `${count} images were`} left out. You cannot see what was in ${count === 1 ? 'it' : 'them'}.]`;
+}
+
+/** Chat Completions takes no image in a tool's result. */
+function resultPart(result: ToolResult, provider: Provider): Part<'tool'> {
+  const { id, name, isError } = result;
+  const images = (provider === 'anthropic' && result.images) || [];
+  const text = withLeftOut(result.text, images.length);
   const part = { type: 'tool-result', toolCallId: callId(id, provider), toolName: name } as const;
   if (!images.length) return { ...part, output: { type: isError ? 'error-text' : 'text', value: text } };
   const pictures = images.map(({ base64, mimeType }) => ({

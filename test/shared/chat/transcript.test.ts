@@ -48,8 +48,11 @@ test('an image goes to Anthropic as the type that it is, and whatever is not sen
     callOptions({ messages: toMessages(entries, { provider }), tools: [] }, provider, true).prompt[1].content[0].output;
   expect(outcome.text).toMatch(/^(\[image\/png, \d+ bytes\]\n){3}\[audio\/wav, 6 bytes\]$/);
   expect(outputFor('anthropic').value).toEqual([
-    { type: 'text', text: outcome.text },
+    { type: 'text', text: `${outcome.text}\n[2 images were left out. You cannot see what was in them.]` },
     { type: 'image-data', mediaType: 'image/jpeg', data: '/9j/AAAA' },
   ]);
-  expect(outputFor('openai')).toEqual({ type: 'text', value: outcome.text });
+  expect(outputFor('openai')).toEqual({
+    type: 'text',
+    value: `${outcome.text}\n[3 images were left out. You cannot see what was in them.]`,
+  });
 });
