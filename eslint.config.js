@@ -1,13 +1,30 @@
+import { builtinModules } from 'node:module';
 import js from '@eslint/js';
 import svelte from 'eslint-plugin-svelte';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-/** Holds a border of the architecture: `files` may import nothing that matches `regex`. */
-const border = (files, regex, message) => ({
-  files,
-  rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
-});
+/** Holds a border of the architecture: `files` may import nothing that matches a pattern, even lazily or as a type. */
+function border(files, patterns, message) {
+  const regex = patterns.join('|');
+  const source = `[source.value=/${regex.replaceAll('/', '\\x2F')}/]`;
+  return {
+    files,
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [{ regex, message, caseSensitive: true }] }],
+      'no-restricted-syntax': ['error', { selector: `:matches(ImportExpression, TSImportType)${source}`, message }],
+    },
+  };
+}
+
+const folders = (...names) => `^\\.(.*/)?(${names.join('|')})/`;
+const NODE = `^node:|^(${builtinModules.join('|')})$`;
+const SVELTE = '(^|[./])svelte($|[./])';
+const SDK_MODEL_OR_TERMINAL = '^(@modelcontextprotocol|@ai-sdk|ai|commander|(node:)?(readline|repl|tty))($|/)';
+// A later border replaces an earlier one for its files, so each inner one repeats the outer.
+const NOT_IN_BRIDGE = [SVELTE, folders('web', 'test')];
+const NOT_IN_WEB = [NODE, folders('bridge', 'test')];
+const NOT_IN_FEATURE = [...NOT_IN_WEB, folders('app', 'features')];
 
 export default ts.config(
   { ignores: ['dist'] },
@@ -28,15 +45,28 @@ export default ts.config(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
-  border(['shared/**'], '^node:|^svelte|/(bridge|web)/', 'shared/ runs everywhere, and imports only itself.'),
-  border(['bridge/**'], '^svelte|/web/', 'The bridge knows nothing of the page.'),
+  border(
+    ['shared/**'],
+    [NODE, SVELTE, folders('bridge', 'web', 'examples', 'test')],
+    'shared/ runs everywhere, and imports only itself.',
+  ),
+  border(['bridge/**'], NOT_IN_BRIDGE, 'The bridge knows nothing of the page.'),
   border(
     ['bridge/{relay,stdio}/**'],
-    '^@modelcontextprotocol|^svelte|/(web|cli|llm|chat|connection|host)/',
+    [
+      ...NOT_IN_BRIDGE,
+      SDK_MODEL_OR_TERMINAL,
+      folders('cli', 'llm', 'chat', 'connection', 'host', 'remote', 'examples'),
+    ],
     'The relay loads no SDK, model or terminal code.',
   ),
-  border(['web/**'], '^node:|/bridge/', 'The page reaches the bridge over its sockets.'),
-  border(['web/{state,parts}/**'], '^node:|/(bridge|app|features)/', 'Features build on this, not the reverse.'),
-  border(['web/ui/**'], '^node:|/(bridge|app|features|parts|state)/', 'Primitives know no feature.'),
-  border(['web/features/**'], '^node:|/(bridge|app|features)/|^\\.\\./[^.]', 'No feature imports another.'),
+  border(['web/**'], NOT_IN_WEB, 'The page reaches the bridge over its sockets.'),
+  border(['web/{state,parts}/**'], NOT_IN_FEATURE, 'Features build on this, not the reverse.'),
+  border(
+    ['web/ui/**'],
+    [...NOT_IN_FEATURE, folders('parts', 'state', 'sockets', 'worker')],
+    'Primitives know no feature.',
+  ),
+  border(['web/features/*/*'], [...NOT_IN_FEATURE, '^\\.\\./[^.]'], 'No feature imports another.'),
+  border(['web/features/*/*/**'], [...NOT_IN_FEATURE, '^\\.\\./\\.\\./[^.]'], 'No feature imports another.'),
 );
