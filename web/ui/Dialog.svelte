@@ -16,11 +16,30 @@
   function open(dialog: HTMLDialogElement): () => void {
     const opener = document.activeElement;
     dialog.showModal();
-    return () => opener instanceof HTMLElement && opener.focus();
+    return () => {
+      // What the dialog did may have taken its opener off the page.
+      const next = opener?.isConnected ? opener : document.querySelector('main h1');
+      if (next instanceof HTMLElement) next.focus();
+    };
+  }
+
+  /** Safari has no `closedby`, and a phone no Escape key. A drag that only ends on the backdrop closes nothing. */
+  let pressedOutside = false;
+  function isOutside({ target, currentTarget, clientX, clientY }: MouseEvent & { currentTarget: Element }): boolean {
+    const { left, right, top, bottom } = currentTarget.getBoundingClientRect();
+    return target === currentTarget && (clientX < left || clientX > right || clientY < top || clientY > bottom);
   }
 </script>
 
-<dialog aria-label={title} closedby="any" class={{ bare }} style:width {onclose} {@attach open}>
+<dialog
+  aria-label={title}
+  class={{ bare }}
+  style:width
+  {onclose}
+  onpointerdown={(event) => (pressedOutside = isOutside(event))}
+  onclick={(event) => pressedOutside && isOutside(event) && event.currentTarget.close()}
+  {@attach open}
+>
   {#if bare}
     {@render children()}
   {:else}

@@ -55,10 +55,6 @@
     flex-wrap: nowrap;
   }
 
-  h1:focus {
-    outline: none;
-  }
-
   .raised {
     border-color: var(--warn);
     background: var(--warn-soft);

@@ -5,9 +5,11 @@
   import ServerStatus from '../../parts/ServerStatus.svelte';
   import Slot from '../../parts/Slot.svelte';
   import StatusDot from '../../parts/StatusDot.svelte';
+  import { bridge } from '../../state/bridge.svelte.ts';
   import { host, hosted } from '../../state/host.svelte.ts';
   import Icon from '../../ui/content/Icon.svelte';
   import Markdown from '../../ui/content/Markdown.svelte';
+  import { takeLostFocus } from '../../ui/focus.ts';
   import ServerFacts from './ServerFacts.svelte';
 
   let { parts }: { parts: string[] } = $props();
@@ -15,6 +17,8 @@
   const server = $derived(parts[0] ?? '');
   const summary = $derived(hosted.summary(server));
   const { phase, session } = $derived(hosted.state(server));
+  const listings = $derived(Object.values(hosted.catalog(server)));
+  const empty = $derived(listings.length > 0 && listings.every(({ items, error }) => !items.length && !error));
 
   $effect(() => hosted.use(server));
 </script>
@@ -25,7 +29,7 @@
   <div class="stack">
     <header class="row">
       <Icon icons={session?.info.icons} />
-      <h1>{server}</h1>
+      {#key server}<h1 tabindex="-1" {@attach takeLostFocus}>{server}</h1>{/key}
       <StatusDot {server} />
       <span class="grow"></span>
       {#if !summary.disabled}
@@ -40,6 +44,14 @@
       <Slot name="serverActions" props={{ server }} />
     </header>
     <ServerStatus {server} />
+    {#if phase.is === 'ready' && empty}
+      <p class="notice">
+        It answers, but lists no tools, resources or prompts.
+        {bridge.isOwner
+          ? 'If it should, see that it registers them before it connects.'
+          : 'The owner may not have shared any.'}
+      </p>
+    {/if}
     {#if session}<ServerFacts {server} {session} />{/if}
     {#if session?.instructions}
       <section class="panel stack">
