@@ -12,6 +12,7 @@
   import { editCall, kindOf } from '../state/drafts.svelte.ts';
   import { lazy } from '../state/features.ts';
   import { host } from '../state/host.svelte.ts';
+  import { renames } from '../state/renames.svelte.ts';
   import { href } from '../state/route.svelte.ts';
   import { run } from '../state/run.svelte.ts';
   import { formatDuration, formatTime } from '../ui/format.ts';
@@ -31,9 +32,16 @@
 
   let showFrames = $state(false);
   const Icon = $derived(ICONS[call.state]);
+  let card: HTMLElement;
+
+  function cancel(): void {
+    // The button is about to go.
+    card.focus({ preventScroll: true });
+    void host.cancel(call.server, call.id);
+  }
 </script>
 
-<article class={call.state} data-state={call.state} data-id={call.id}>
+<article class={call.state} data-state={call.state} data-id={call.id} tabindex="-1" bind:this={card}>
   <header>
     <span class="state" role="img" aria-label={call.state}><Icon /></span>
     <h3 class="mono ellipsis" title={call.name}>{call.name}</h3>
@@ -49,14 +57,14 @@
         {@render actions()}
       {:else}
         {#if call.state === 'running'}
-          <button class="button small" onclick={() => host.cancel(call.server, call.id)}>Cancel</button>
+          <button class="button small" onclick={cancel}>Cancel</button>
         {:else if call.origin !== 'server'}
           {const { server, method, params } = $derived(call)}
           <button
             class="button quiet small icon"
             aria-label="Repeat"
             title="Repeat"
-            onclick={() => run({ server, method, params })}
+            onclick={() => run({ server: renames.present(server), method, params })}
           >
             <RotateCw />
           </button>

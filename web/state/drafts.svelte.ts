@@ -2,13 +2,16 @@ import { SvelteMap } from 'svelte/reactivity';
 import { argumentsOf, type CallRequest } from '../../shared/calls/call.ts';
 import type { Kind } from '../../shared/catalog/catalog.ts';
 import { bridge } from './bridge.svelte.ts';
+import { renames } from './renames.svelte.ts';
 import { go } from './route.svelte.ts';
-import { recall, remember, warnUnstored } from './storage.ts';
+import { recall, recallNames, remember, warnUnstored } from './storage.ts';
 
 const typed = new SvelteMap<string, string>();
 
+const PREFIX = 'draft:';
+
 const keyOf = (server: string, kind: Kind, name: string): string =>
-  `draft:${JSON.stringify([bridge.session?.scope, server, kind, name])}`;
+  PREFIX + JSON.stringify([bridge.session?.scope, server, kind, name]);
 
 /** The JSON text in an item's form, or nothing if it is untouched. */
 export function draftOf(server: string, kind: Kind, name: string): string | undefined {
@@ -20,6 +23,17 @@ export function setDraft(server: string, kind: Kind, name: string, text: string 
   const key = keyOf(server, kind, name);
   typed.set(key, text ?? '');
   if (!remember(key, text)) warnUnstored('Drafts');
+}
+
+/** For a server that was renamed. With `keep`, they stay under the old name too. */
+export function moveDrafts(from: string, to: string, keep: boolean): void {
+  for (const key of [...recallNames(PREFIX), ...typed.keys()]) {
+    const [, , kind, name] = JSON.parse(key.slice(PREFIX.length)) as [string, string, Kind, string];
+    const text = key === keyOf(from, kind, name) ? draftOf(from, kind, name) : undefined;
+    if (text === undefined) continue;
+    if (!keep) setDraft(from, kind, name, undefined);
+    setDraft(to, kind, name, text);
+  }
 }
 
 const KIND_OF_METHOD: Record<string, Kind> = {
@@ -34,7 +48,8 @@ export const kindOf = ({ method }: CallRequest): Kind | undefined => KIND_OF_MET
 export function editCall(call: CallRequest & { name: string }): void {
   const kind = kindOf(call);
   if (!kind) return;
-  if (kind !== 'resource') setDraft(call.server, kind, call.name, argumentsOf(call));
-  go(kind, call.server, call.name);
+  const server = renames.present(call.server);
+  if (kind !== 'resource') setDraft(server, kind, call.name, argumentsOf(call));
+  go(kind, server, call.name);
   document.querySelector('main')?.scrollTo(0, 0);
 }

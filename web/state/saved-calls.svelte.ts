@@ -4,6 +4,7 @@ import { KIB } from '../../shared/limits.ts';
 import { bridge } from './bridge.svelte.ts';
 import { calls } from './calls.svelte.ts';
 import { history } from './host.svelte.ts';
+import { renames } from './renames.svelte.ts';
 import { makeCall, run } from './run.svelte.ts';
 import { recall, remember } from './storage.ts';
 import { toast } from './toasts.svelte.ts';
@@ -34,6 +35,9 @@ const brief = (call: Call): Call => ({
   failure: call.failure && { ...call.failure, data: undefined },
 });
 
+const onServer = (saved: SavedCall, server: string): SavedCall =>
+  server === saved.request.server ? saved : { ...saved, request: { ...saved.request, server } };
+
 /** Undefined if what is stored cannot be understood, and so must not be written over. */
 function read(): SavedCall[] | undefined {
   const text = recall(key());
@@ -56,14 +60,15 @@ export async function withReply(call: Call): Promise<Call> {
 /** One person's saved calls for one config, in this browser. */
 class SavedCalls {
   #stored = $derived.by(read);
-  readonly all = $derived(this.#stored ?? []);
+  readonly all = $derived((this.#stored ?? []).map((saved) => onServer(saved, renames.present(saved.request.server))));
 
   get(id: string): SavedCall | undefined {
     return this.all.find((saved) => saved.id === id);
   }
 
   /** The saved call that makes this very request. */
-  find({ server, method, params }: CallRequest): SavedCall | undefined {
+  find({ server: former, method, params }: CallRequest): SavedCall | undefined {
+    const server = renames.present(former);
     return this.all.find(({ request: r }) => r.server === server && r.method === method && r.params === params);
   }
 
@@ -77,6 +82,11 @@ class SavedCalls {
 
   update(id: string, changes: Partial<Omit<SavedCall, 'id'>>): boolean {
     return this.#write(this.all.map((saved) => (saved.id === id ? { ...saved, ...changes } : saved)));
+  }
+
+  /** Stores each under its server's present name, so that a new server with a former name does not get it. */
+  keepNames(): void {
+    if (this.all.length) this.#write(this.all);
   }
 
   remove(id: string): void {

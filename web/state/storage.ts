@@ -25,6 +25,18 @@ export function remember(name: string, value: string | undefined): boolean {
   }
 }
 
+/** The names that begin with `prefix`. */
+export function recallNames(prefix: string): string[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(storageKey(prefix)));
+    return keys.map((key) => key.slice(storageKey('').length));
+  } catch {
+    return [];
+  }
+}
+
+export const canRemember = (): boolean => remember('probe', 'yes') && remember('probe', undefined);
+
 const warned = new Set<string>();
 
 /** Says, once for each page, that the browser does not keep `what`, such as "Drafts". */

@@ -2,7 +2,11 @@ import type { NamedConfig } from '../../../shared/wire/config.ts';
 import type { Params } from '../../../shared/wire/control.ts';
 import type { ServerSummary } from '../../../shared/wire/servers.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
+import { moveDrafts } from '../../state/drafts.svelte.ts';
+import { hosted } from '../../state/host.svelte.ts';
+import { renames } from '../../state/renames.svelte.ts';
 import { go, route } from '../../state/route.svelte.ts';
+import { savedCalls } from '../../state/saved-calls.svelte.ts';
 import { toast } from '../../state/toasts.svelte.ts';
 
 const isShown = (server: string | undefined): boolean => route.parts.length > 0 && route.parts[0] === server;
@@ -14,14 +18,23 @@ export async function addServers(servers: NamedConfig[], file?: string): Promise
   else toast(`Added ${names.length} servers.`, 'ok');
 }
 
+function followRename(from: string, to: string): void {
+  const lasting = hosted.summary(to)?.origin === 'saved';
+  renames.add(from, to, lasting);
+  moveDrafts(from, to, !lasting);
+  savedCalls.keepNames();
+}
+
 export async function saveServer(params: Params<'config.save'>): Promise<void> {
   const { previousName } = params;
   const name = await bridge.request('config.save', params);
+  if (previousName !== undefined && name !== previousName) followRename(previousName, name);
   if (previousName === undefined || (name !== previousName && isShown(previousName))) go('server', name);
 }
 
 export async function removeServer(name: string): Promise<void> {
   await bridge.request('config.remove', { name });
+  renames.forget(name);
   if (isShown(name)) go('home');
 }
 

@@ -1,0 +1,74 @@
+import { quote } from 'shlex';
+import { expect, test } from 'vitest';
+import { config, entry, fixture, serve } from '../support/gangway.js';
+import { cards, field, openGangway, outcome, runTool, textOf } from '../support/page.ts';
+import { button, goTo } from '../support/room-page.ts';
+
+async function add(page, ...args) {
+  await goTo(page, '#/');
+  await field(page, 'Command, URL or config').fill(
+    fixture('workload', ...args)
+      .map(quote)
+      .join(' '),
+  );
+  await page.keyboard.press('Enter');
+  await page.getByRole('heading', { name: 'workload', level: 1 }).waitFor();
+}
+
+/** Leaves a card, a pinned saved call and a draft, and renames `workload` to `mine`. */
+async function useAndRename(page) {
+  const card = await runTool(page, 'echo', { message: 'sent' });
+  await button(card, 'Save, compare or copy').click();
+  await button(card, 'Save the call').click();
+  await field(page, 'message').fill('half typed');
+  await goTo(page, '#/saved');
+  await button(page.getByRole('region', { name: 'echo' }), 'Pin').click();
+  await goTo(page, '#/server/workload');
+  await button(page, 'Edit').click();
+  await page.getByRole('dialog').getByLabel('Name', { exact: true }).fill('mine');
+  await page.keyboard.press('Enter');
+  await page.getByRole('heading', { name: 'mine', level: 1 }).and(page.locator(':focus')).waitFor();
+}
+
+async function expectAllUnder(page, server) {
+  await goTo(page, `#/tool/${server}/echo`);
+  expect(await field(page, 'message').inputValue()).toBe('half typed');
+  await goTo(page, '#/saved');
+  const saved = page.getByRole('region', { name: 'echo' });
+  await textOf(saved).toContain(`${server} echo`);
+  expect(await button(saved, 'Pin').getAttribute('aria-pressed')).toBe('true');
+}
+
+test('drafts, saved calls, pins and old cards follow a renamed server, and a new one of the old name gets none', async () => {
+  const { page } = await openGangway();
+  await add(page);
+  await useAndRename(page);
+  await page.reload();
+  await button(cards(page).first(), 'Repeat').click();
+  await expect.poll(() => cards(page).count()).toBe(2);
+  expect(await outcome(cards(page).first())).toBe('done');
+  await expectAllUnder(page, 'mine');
+
+  await add(page, '--');
+  await goTo(page, '#/tool/workload/echo');
+  expect(await field(page, 'message').inputValue()).toBe('');
+  await expectAllUnder(page, 'mine');
+});
+
+test('they go back with the name of a config file’s server, when Gangway starts again', async () => {
+  const args = config({ workload: entry(fixture('workload')) });
+  const { page, bridge } = await openGangway(args);
+  await useAndRename(page);
+  await expectAllUnder(page, 'mine');
+  await goTo(page, '#/');
+  await button(cards(page).first(), 'Edit and send again').click();
+  expect(await field(page, 'message').inputValue()).toBe('sent');
+  expect(page.url()).toContain('#/tool/mine/echo');
+  await field(page, 'message').fill('half typed');
+
+  await bridge.stop();
+  const again = await serve(args, { home: bridge.home, port: Number(new URL(bridge.url).port) });
+  await page.goto('about:blank');
+  await page.goto(again.url);
+  await expectAllUnder(page, 'workload');
+});
