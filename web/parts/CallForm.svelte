@@ -56,7 +56,7 @@
   }
 </script>
 
-<form class="panel stack" novalidate onsubmit={submit} {@attach focusFirst}>
+<form class="panel stack" autocorrect="off" novalidate onsubmit={submit} {@attach focusFirst}>
   {#key resets}
     <SchemaForm
       {schema}

@@ -5,6 +5,9 @@
   import { attempt } from '../state/toasts.svelte.ts';
   import Dialog from '../ui/Dialog.svelte';
 
+  /** A plain button with these words, for where the name is already shown. */
+  let { label }: { label?: string } = $props();
+
   const name = $derived(bridge.session?.person.name ?? '');
   let typed = $state<string>();
 
@@ -14,9 +17,10 @@
   }
 </script>
 
-<button class="button quiet name" aria-label="Your name: {name}" title="Your name" onclick={() => (typed = name)}>
-  <User /><span class="ellipsis">{name}</span>
-</button>
+{#if label}<button class="button small" onclick={() => (typed = name)}>{label}</button>{:else}
+  <button class="button quiet name" aria-label="Your name: {name}" title="Your name" onclick={() => (typed = name)}>
+    <User /><span class="ellipsis">{name}</span>
+  </button>{/if}
 {#if typed !== undefined}
   <Dialog title="Your name" width="24rem" onclose={() => (typed = undefined)}>
     <form class="stack" onsubmit={rename}>

@@ -91,6 +91,7 @@
       aria-label="Command, URL or config"
       aria-describedby="add-servers-hint"
       placeholder="npx -y @modelcontextprotocol/server-everything"
+      autocorrect="off"
       spellcheck="false"
       autocapitalize="off"
       bind:this={box}

@@ -28,7 +28,14 @@
 </script>
 
 <Dialog title={original ? `Edit ${original.name}` : 'Add a server'} width="40rem" {onclose}>
-  <form class="stack" autocomplete="off" autocapitalize="off" spellcheck="false" onsubmit={attempt.submits(save)}>
+  <form
+    class="stack"
+    autocomplete="off"
+    autocapitalize="off"
+    autocorrect="off"
+    spellcheck="false"
+    onsubmit={attempt.submits(save)}
+  >
     <div class="row ends">
       <Labelled label="Name"><input required bind:value={name} /></Labelled>
       <Segmented label="Reached by" options={['Command', 'URL']} bind:value={draft.transport} />

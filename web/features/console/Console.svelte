@@ -89,6 +89,7 @@
     aria-label="Console command"
     autocomplete="off"
     autocapitalize="off"
+    autocorrect="off"
     spellcheck="false"
     enterkeyhint="send"
     bind:this={input}

@@ -10,13 +10,19 @@
   let name = $state('');
   let busy = $state(false);
   let refusal = $state('');
+  let codeField: HTMLInputElement;
+
+  function refuse(reason: string): void {
+    refusal = reason;
+    busy = false;
+    codeField.focus();
+  }
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     // A slip of this kind need not use up one of the few attempts.
     if (code.replace(/[\s-]/g, '').length !== CODE_LENGTH) {
-      refusal = `A code has ${CODE_LENGTH} letters and digits, as in ABCD-EFGH.`;
-      return;
+      return refuse(`A code has ${CODE_LENGTH} letters and digits, as in ABCD-EFGH.`);
     }
     busy = true;
     refusal = '';
@@ -24,8 +30,7 @@
       await join({ code, name });
       onjoined();
     } catch (error) {
-      refusal = error instanceof GangwayError ? error.message : 'The room cannot be reached. Check your network.';
-      busy = false;
+      refuse(error instanceof GangwayError ? error.message : 'The room cannot be reached. Check your network.');
     }
   }
 </script>
@@ -38,10 +43,12 @@
       placeholder="ABCD-EFGH"
       autocomplete="off"
       autocapitalize="characters"
+      autocorrect="off"
       spellcheck="false"
       enterkeyhint="go"
       aria-describedby={refusal ? 'refusal' : undefined}
       bind:value={code}
+      bind:this={codeField}
       {@attach (input) => input.focus()}
     />
   </label>

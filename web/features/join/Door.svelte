@@ -4,6 +4,7 @@
   import { GangwayError } from '../../../shared/errors.ts';
   import { bridge } from '../../state/bridge.svelte.ts';
   import { hasJoined, join } from '../../state/credentials.ts';
+  import { canRemember } from '../../state/storage.ts';
   import CodeForm from './CodeForm.svelte';
 
   const KNOCK_MS = 3000;
@@ -68,4 +69,10 @@
     If Gangway runs on your machine, open the link that it printed in the terminal. Each start has a new one.
   </p>
   <p class="muted">If you came to join a room, it is not open yet. This page asks for its code once it is.</p>
+{/if}
+{#if refusal && !canRemember()}
+  <p class="notice warn">
+    This browser does not let the page store anything, so each reload signs you out. Allow cookies and site data for
+    this address to stay signed in.
+  </p>
 {/if}

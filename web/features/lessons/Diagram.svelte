@@ -13,7 +13,12 @@
   /** The servers of the step's tasks. */
   let { preferred }: { preferred: string[] } = $props();
 
-  const names = $derived(hosted.servers.filter(({ disabled }) => !disabled).map(({ name }) => name));
+  const enabled = $derived(hosted.servers.filter(({ disabled }) => !disabled).map(({ name }) => name));
+  /** With the learner's own server before it has started: another's traffic would not fit the step. */
+  const names = $derived([
+    ...enabled,
+    ...preferred.filter((name, at) => !enabled.includes(name) && preferred.indexOf(name) === at),
+  ]);
   let picked = $state<string>();
   const latest = $derived(calls.all[0]?.server);
   const server = $derived(

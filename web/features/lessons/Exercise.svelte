@@ -36,9 +36,30 @@
   const oldNews = $derived(noise !== undefined && (!call || noiseMark === markAtFirst));
 
   $effect(() => hosted.use(task.server));
+
+  let section: HTMLElement;
+  let verdict: HTMLElement;
+  let tried = $state(false);
+  const stage = $derived(tried && call && `${call.id} ${call.state}`);
+
+  function tryIt(input: string): void {
+    tried = true;
+    learner.attempt(step, task, input);
+  }
+
+  // On a phone, the verdict and the card would appear out of sight. One who has gone on to another task stays there.
+  $effect(() => {
+    if (!stage) return;
+    const frame = requestAnimationFrame(() => {
+      const { top } = verdict.getBoundingClientRect();
+      if (top > 0 && (top < innerHeight || section.contains(document.activeElement)))
+        verdict.scrollIntoView({ block: 'nearest' });
+    });
+    return () => cancelAnimationFrame(frame);
+  });
 </script>
 
-<section class="stack" aria-label="Task: {name}">
+<section class="stack" aria-label="Task: {name}" bind:this={section}>
   <div class="panel stack">
     <p class="row"><strong class="mono">{name}</strong><span class="muted small">{task.server}</span></p>
     {#if known}
@@ -53,12 +74,12 @@
     {/if}
     {#if task.kind === 'rpc' || task.form}
       {#key draftKey}
-        <ExerciseForm {task} {draftKey} disabled={!known} onrun={(input) => learner.attempt(step, task, input)} />
+        <ExerciseForm {task} {draftKey} disabled={!known} onrun={tryIt} />
       {/key}
     {:else if !passed}
       <p class="muted">{ELSEWHERE[task.by ?? ''] ?? 'Make this call elsewhere in the page.'} The step will notice.</p>
     {/if}
-    <div role="status">
+    <div role="status" bind:this={verdict}>
       {#if passed}
         <p class="notice ok">That did it.</p>
       {:else if attempt?.fault}
@@ -70,6 +91,11 @@
 </section>
 
 <style>
+  /* The head of the card below, and the first lines of its result. */
+  [role='status'] {
+    scroll-margin-bottom: 10rem;
+  }
+
   [role='status']:not(:has(p)) {
     margin-top: calc(-1 * var(--space-3));
   }

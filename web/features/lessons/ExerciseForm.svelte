@@ -37,7 +37,7 @@
   }
 </script>
 
-<form class="stack" novalidate onsubmit={submit}>
+<form class="stack" autocorrect="off" novalidate onsubmit={submit}>
   {#if task.kind === 'rpc'}
     <textarea
       class="mono"

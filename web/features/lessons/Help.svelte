@@ -2,7 +2,9 @@
 <script lang="ts">
   import Eye from '@lucide/svelte/icons/eye';
   import Lightbulb from '@lucide/svelte/icons/lightbulb';
+  import { tick } from 'svelte';
   import type { Step } from '../../../shared/lessons/lesson.ts';
+  import type { Action } from '../../../shared/lessons/progress.ts';
   import CopyButton from '../../ui/CopyButton.svelte';
   import { indented } from '../../ui/form/json-text.ts';
   import { learner } from './learner.svelte.ts';
@@ -21,16 +23,24 @@
   );
   const moreHints = $derived(!revealed && hints < step.hints.length);
   const hidden = $derived(!revealed && (solutions.length > 0 || step.solution !== undefined));
+  const sections = $state<Record<string, HTMLElement>>({});
+
+  /** The button may go, and what it shows may be out of sight. */
+  async function show(section: string, action: Action): Promise<void> {
+    learner.act(action);
+    await tick();
+    sections[section]?.focus();
+  }
 </script>
 
 {#each step.hints.slice(0, hints) as hint, at (at)}
-  <section class="notice" aria-label="Hint {at + 1}">
+  <section class="notice" aria-label="Hint {at + 1}" tabindex="-1" bind:this={sections[at]}>
     <p class="eyebrow">Hint {at + 1}</p>
     <LessonText text={hint} />
   </section>
 {/each}
 {#if revealed}
-  <section class="panel stack" aria-label="Solution">
+  <section class="panel stack" aria-label="Solution" tabindex="-1" bind:this={sections.solution}>
     <p class="eyebrow">Solution</p>
     {#if step.solution}<LessonText text={step.solution} />{/if}
     {#each solutions as { kind, text }, at (at)}
@@ -50,12 +60,15 @@
 {#if moreHints || hidden}
   <div class="row">
     {#if moreHints}
-      <button class="button small" onclick={() => learner.act({ type: 'hint', step: step.id, count: hints + 1 })}>
+      <button
+        class="button small"
+        onclick={() => show(String(hints), { type: 'hint', step: step.id, count: hints + 1 })}
+      >
         <Lightbulb />{hints ? 'Another hint' : 'Hint'}
       </button>
     {/if}
     {#if hidden}
-      <button class="button quiet small" onclick={() => learner.act({ type: 'reveal', step: step.id })}>
+      <button class="button quiet small" onclick={() => show('solution', { type: 'reveal', step: step.id })}>
         <Eye />Show the solution
       </button>
     {/if}

@@ -36,7 +36,7 @@
       The instructor knows you as <strong>{bridge.session?.person.name}</strong>, and can see your progress, answers and
       calls.
     </p>
-    <NameButton />
+    <NameButton label="Change name" />
   </div>
 {/if}
 {#if !next}<p class="notice ok">You have finished every step.</p>{/if}

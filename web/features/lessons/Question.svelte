@@ -50,7 +50,7 @@
       {#if settled}
         <p class="notice ok">Right.</p>
       {:else if waiting}
-        <p class="muted">Waiting for the bridge…</p>
+        <p class="muted">Checking…</p>
       {:else if answered && sameChoices(answered, chosen)}
         <p class={['notice', passed ? 'ok' : 'warn']}>{passed ? 'Counted.' : 'Not quite. Try again.'}</p>
       {/if}

@@ -59,6 +59,8 @@
     aria-activedescendant={entries.length ? `palette-${chosen}` : undefined}
     placeholder="A tool, resource, prompt or command"
     autocomplete="off"
+    autocapitalize="off"
+    autocorrect="off"
     spellcheck="false"
     bind:value={query}
     oninput={() => (chosen = 0)}

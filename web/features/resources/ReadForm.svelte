@@ -36,7 +36,15 @@
 <form class="panel row" onsubmit={read} {@attach focusFirst}>
   <label class="row">
     URI
-    <input class="mono grow" required autocomplete="off" autocapitalize="off" spellcheck="false" bind:value={typed} />
+    <input
+      class="mono grow"
+      required
+      autocomplete="off"
+      autocapitalize="off"
+      autocorrect="off"
+      spellcheck="false"
+      bind:value={typed}
+    />
   </label>
   <button type="submit" class="button primary"><Play />Run</button>
   {#if subscribed || asObject(session?.capabilities.resources).subscribe}

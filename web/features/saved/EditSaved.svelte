@@ -37,7 +37,7 @@
 </script>
 
 <Dialog title="Edit a saved call" {onclose} width="44rem">
-  <form class="stack" novalidate {onsubmit}>
+  <form class="stack" autocapitalize="off" autocorrect="off" spellcheck="false" novalidate {onsubmit}>
     <label>Saved as <input maxlength="200" bind:value={title} /></label>
     {#if tool}
       <SchemaForm schema={tool.definition.inputSchema} bind:text={args} />

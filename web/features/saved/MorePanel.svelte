@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import type { Call } from '../../../shared/calls/call.ts';
   import { href } from '../../state/route.svelte.ts';
   import { savedCalls } from '../../state/saved-calls.svelte.ts';
@@ -13,9 +13,13 @@
   let title = $state(untrack(() => call.name));
   const saved = $derived(savedCalls.find(call));
 
-  function onsubmit(event: SubmitEvent): void {
+  let link = $state<HTMLElement>();
+
+  async function onsubmit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     savedCalls.add(title.trim() || call.name, call);
+    await tick();
+    link?.focus();
   }
 </script>
 
@@ -26,7 +30,7 @@
   {:else if tab === 'Command'}
     <ShellCommand request={call} />
   {:else if saved}
-    <p role="status">Saved as <a href={href('saved', saved.id)}>{saved.title}</a>.</p>
+    <p role="status">Saved as <a href={href('saved', saved.id)} bind:this={link}>{saved.title}</a>.</p>
   {:else}
     <form class="row" {onsubmit}>
       <input class="grow" aria-label="Name to save it under" maxlength="200" bind:value={title} />

@@ -66,6 +66,7 @@
     aria-label="Filter"
     placeholder="Filter"
     autocomplete="off"
+    autocorrect="off"
     spellcheck="false"
     bind:value={query}
     oninput={() => list?.reveal((stop = 0))}
