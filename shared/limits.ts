@@ -1,4 +1,4 @@
-// The stated limits. docs/configuration.md lists what happens past each, and names the pages with a feature's own.
+// The stated limits. docs/reference/limits.md lists what happens past each.
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;

@@ -1,4 +1,4 @@
-// docs/chat.md says what happens past each.
+// docs/reference/limits.md says what happens past each.
 
 import { MIB } from '../limits.ts';
 

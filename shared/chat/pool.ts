@@ -1,4 +1,5 @@
-// The tools of every server and the built-in ones, under names that never clash. docs/chat.md gives the precedence.
+// The tools of every server and the built-in ones, under names that never clash.
+// docs/reference/models.md gives the precedence.
 
 import type { Item } from '../catalog/catalog.ts';
 import { GangwayError } from '../errors.ts';

@@ -1,4 +1,5 @@
-// What a lesson is once it has been read. It is plain data, and goes to the page as it is. docs/lessons.md has the format.
+// What a lesson is once it has been read. It is plain data, and goes to the page as it is.
+// docs/reference/lessons.md has the format.
 
 import type { Origin } from '../calls/call.ts';
 import { KIB, MIB } from '../limits.ts';
