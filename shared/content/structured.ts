@@ -1,4 +1,5 @@
 // Servers are told to repeat structured content as text, and their SDKs do so in several ways.
+import { sameJson } from '../json/equality.ts';
 import { isObject, parseJson, type Json, type JsonObject } from '../json/json.ts';
 import type { Part, TextPart } from './parts.ts';
 
@@ -9,16 +10,6 @@ export function jsonIn(text: string): Json | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Key order does not count. */
-function sameJson(a: Json | undefined, b: Json | undefined): boolean {
-  if (a === b) return true;
-  if (Array.isArray(a))
-    return Array.isArray(b) && a.length === b.length && a.every((item, at) => sameJson(item, b[at]));
-  if (!isObject(a) || !isObject(b)) return false;
-  for (const key in a) if (!sameJson(a[key], b[key])) return false;
-  return Object.keys(a).length === Object.keys(b).length;
 }
 
 const isBareText = (part: Part): part is TextPart => part.kind === 'text' && part.uri === undefined;

@@ -5,17 +5,20 @@ export interface Run {
   count: number;
 }
 
+/** What stands for an item: its text, or a hash. */
+type Key = string | number;
+
 /** The shortest alignment costs the square of its edits. Past this many, the lists are aligned piece by piece. */
 const MAX_EDITS = 500;
 /** A piece that needs more counts as replaced. */
 const MAX_PIECE_EDITS = 40;
 
-const replaced = (before: string[], after: string[]): Run[] => [
+const replaced = (before: Key[], after: Key[]): Run[] => [
   { kind: 'removed', count: before.length },
   { kind: 'added', count: after.length },
 ];
 
-function within(maxEditLength: number, before: string[], after: string[], otherwise: typeof replaced): Run[] {
+function within(maxEditLength: number, before: Key[], after: Key[], otherwise: typeof replaced): Run[] {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;
@@ -30,8 +33,8 @@ function within(maxEditLength: number, before: string[], after: string[], otherw
 }
 
 /** Where each item stands, or -1 if it is there more than once. */
-function places(items: string[]): Map<string, number> {
-  const found = new Map<string, number>();
+function places(items: Key[]): Map<Key, number> {
+  const found = new Map<Key, number>();
   items.forEach((item, at) => found.set(item, found.has(item) ? -1 : at));
   return found;
 }
@@ -43,7 +46,7 @@ interface Anchor {
 }
 
 /** The longest chain of items that each list has once, and that both have in the same order: a patience diff's. */
-function anchors(before: string[], after: string[]): Anchor[] {
+function anchors(before: Key[], after: Key[]): Anchor[] {
   const inAfter = places(after);
   /** For each length, the chain that ends earliest. */
   const ends: Anchor[] = [];
@@ -63,7 +66,7 @@ function anchors(before: string[], after: string[]): Anchor[] {
   return chain.reverse();
 }
 
-function byPieces(before: string[], after: string[]): Run[] {
+function byPieces(before: Key[], after: Key[]): Run[] {
   const runs: Run[] = [];
   let from = { left: 0, right: 0 };
   for (const { left, right } of [...anchors(before, after), { left: before.length, right: after.length }]) {
@@ -76,7 +79,7 @@ function byPieces(before: string[], after: string[]): Run[] {
 }
 
 /** The runs that turn one list into the other. */
-export function align(before: string[], after: string[]): Run[] {
+export function align(before: Key[], after: Key[]): Run[] {
   const runs: Run[] = [];
   for (const run of within(MAX_EDITS, before, after, byPieces)) {
     const last = runs.at(-1);

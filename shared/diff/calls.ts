@@ -16,8 +16,9 @@ const ENVELOPE = ['io.modelcontextprotocol/serverInfo', 'io.modelcontextprotocol
 function outcomeOf(call: Call): Json | undefined {
   const { failure, reply } = call;
   if (reply === undefined) return { failure: failure?.code };
-  if (isTooDeep(JSON.parse(reply))) return sourceAt(reply, 'result') ?? sourceAt(reply, 'error');
-  const { result, error } = asObject(parseJson(reply));
+  const message = parseJson(reply);
+  if (isTooDeep(message)) return sourceAt(reply, 'result') ?? sourceAt(reply, 'error');
+  const { result, error } = asObject(message);
   return error ? { error } : result;
 }
 

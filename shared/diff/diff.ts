@@ -1,5 +1,6 @@
 import { isTooDeep } from '../json/depth.ts';
-import { isObject, parseJson, stringifyJson, type Json, type JsonObject } from '../json/json.ts';
+import { hashJson, sameJson } from '../json/equality.ts';
+import { isObject, parseJson, type Json, type JsonObject } from '../json/json.ts';
 import { align } from './align.ts';
 import { pathMatcher, type Path } from './path.ts';
 
@@ -63,20 +64,20 @@ class Comparison {
     let [left, right] = [0, 0];
     const pairUp = (gone: Json[], come: Json[]): void => {
       for (let at = 0; at < Math.max(gone.length, come.length); at++) {
-        this.#step(at < come.length ? right + at : left + at, gone[at], come[at]);
+        if (!sameJson(gone[at], come[at])) this.#step(at < come.length ? right + at : left + at, gone[at], come[at]);
       }
       left += gone.length;
       right += come.length;
     };
     // Aligning lists of one length could part two items that differ only in what is ignored.
     if (before.length === after.length) return pairUp(before, after);
-    const texts = (items: Json[]): string[] => items.map((item) => stringifyJson(item));
     const open = { removed: 0, added: 0 };
-    for (const { kind, count } of [...align(texts(before), texts(after)), { kind: 'same', count: 0 } as const]) {
+    for (const { kind, count } of [...align(before.map(hashJson), after.map(hashJson)), { kind: 'same', count: 0 } as const]) {
       if (kind !== 'same') open[kind] += count;
       else {
         pairUp(before.slice(left, left + open.removed), after.slice(right, right + open.added));
-        [left, right, open.removed, open.added] = [left + count, right + count, 0, 0];
+        [open.removed, open.added] = [0, 0];
+        pairUp(before.slice(left, left + count), after.slice(right, right + count));
       }
     }
   }

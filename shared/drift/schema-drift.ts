@@ -2,6 +2,7 @@
 
 import type { Change } from '../diff/diff.ts';
 import type { Path } from '../diff/path.ts';
+import { sameJson } from '../json/equality.ts';
 import { asArray, asObject, isObject, stringifyJson, type Json, type JsonObject } from '../json/json.ts';
 import { fingerprint } from '../permissions/grants.ts';
 import { typesOf } from '../schema/flatten.ts';
@@ -21,16 +22,11 @@ const SUBSCHEMAS = /^(items|additionalProperties|unevaluatedProperties|unevaluat
 const OTHER_RULES =
   /^(pattern|format|multipleOf|uniqueItems|\$ref|allOf|not|if|then|else|contains|prefixItems|patternProperties|dependent\w+|anyOf|oneOf)$/;
 
-/** Most of a large catalog is written as it was, which is far quicker to see. */
-const same = (a: Value, b: Value): boolean =>
-  a === b ||
-  (a !== undefined && b !== undefined && (stringifyJson(a) === stringifyJson(b) || fingerprint(a) === fingerprint(b)));
-
 /** The members of two objects that differ. */
 export function differing(before: JsonObject, after: JsonObject): [key: string, before: Value, after: Value][] {
   const [left, right] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
   return [...new Set([...left.keys(), ...right.keys()])].flatMap((key): [string, Value, Value][] =>
-    same(left.get(key), right.get(key)) ? [] : [[key, left.get(key), right.get(key)]],
+    sameJson(left.get(key), right.get(key)) ? [] : [[key, left.get(key), right.get(key)]],
   );
 }
 
@@ -107,8 +103,8 @@ function memberDrift(keyword: string, before: JsonObject, after: JsonObject, pat
 export function schemaDrift(before: Value, after: Value, path: Path, side: Side): Drift[] {
   if (!isObject(before) || !isObject(after)) {
     const [wide, narrow] = side === 'input' ? [before, after] : [after, before];
-    const open = narrow === undefined || narrow === true || same(narrow, {});
-    return same(before, after)
+    const open = narrow === undefined || narrow === true || sameJson(narrow, {});
+    return sameJson(before, after)
       ? []
       : [{ path, before, after, breaking: open || wide === false ? undefined : verdict(side, 'what this rules out') }];
   }
@@ -122,7 +118,7 @@ export function schemaDrift(before: Value, after: Value, path: Path, side: Side)
     if (isSet && !missingFrom(was, is).length && !missingFrom(is, was).length) return [];
     return [{ path: at, before: was, after: is, breaking: verdict(side, lost(keyword, wide, narrow)) }];
   });
-  if (same(branchesOf(before), branchesOf(after))) return drifts;
+  if (sameJson(branchesOf(before), branchesOf(after))) return drifts;
   const breaking = unionVerdict(before, after, side);
   return drifts.map((drift) => ({
     ...drift,

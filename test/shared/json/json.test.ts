@@ -33,3 +33,37 @@ test('integers of any size survive a round trip', () => {
     { seed: 4 },
   );
 });
+
+test('beside long integers, every other value is read as it was written', () => {
+  const digits = '12345678901234567890';
+  const lookalike = fc.string({ unit: fc.constantFrom('\0', digits, '"', '\\', '\\u0000', ':', ',', ' ', ']') });
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      lookalike,
+      fc.constantFrom(2n ** 53n, -(2n ** 64n), 2 ** 53 - 1, 0.12345678901234568, 1e21, null),
+      fc.array(tie('value'), { maxLength: 4 }),
+      fc.dictionary(lookalike, tie('value'), { maxKeys: 4, noNullPrototype: true }),
+    ),
+  }));
+  fc.assert(
+    fc.property(value, fc.constantFrom(0, 2), (one, indent) => {
+      expect(parseJson(stringifyJson([one, 2n ** 60n], indent))).toEqual([one, 2n ** 60n]);
+    }),
+    { seed: 5, numRuns: 500 },
+  );
+  expect(parseJson(digits)).toBe(BigInt(digits));
+  expect(parseJson(`[${digits}.5,${digits}e2]`)).toEqual([Number(`${digits}.5`), Number(`${digits}e2`)]);
+});
+
+test.each(['{N:1}', '{"a":N,N}', '[0N]', '[N N]', '[N,]', '["a"N]', '[N,"open', '[N,"\\u0000":1]'])(
+  '%s with a long integer for N is refused in the words of JSON.parse',
+  (shape) => {
+    const text = shape.replaceAll('N', '12345678901234567890');
+    const errorOf = (parse) =>
+      Promise.resolve(text)
+        .then(parse)
+        .then(() => 'read', String);
+    return Promise.all([parseJson, JSON.parse].map(errorOf)).then(([ours, theirs]) => expect(ours).toBe(theirs));
+  },
+);
