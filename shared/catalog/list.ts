@@ -1,13 +1,32 @@
 import type { Connection } from '../connection/connection.ts';
 import { FailureError, METHOD_NOT_FOUND } from '../connection/failure.ts';
-import { asArray, asNumber, asObject, asString, type Json } from '../json/json.ts';
+import { asArray, asNumber, asObject, asString, type Json, type JsonObject } from '../json/json.ts';
 import { LIMITS } from '../limits.ts';
+import { REFUSED } from '../wire/room.ts';
 import { KINDS, toolFlags, toolOfTutorial, type Item, type Kind, type Listing } from './catalog.ts';
 
 export const TUTORIAL_LIST = 'project/listTools';
 
 const isUnknownMethod = (error: unknown): boolean =>
   error instanceof FailureError && error.failure.rpcCode === METHOD_NOT_FOUND;
+
+/** A guest who lists too fast is told how long to wait. A server could say the same for ever. */
+const MAX_WAITS = 20;
+const LONGEST_WAIT_MS = 5000;
+
+async function fetchPage(connection: Connection, method: string, cursor: string | undefined): Promise<JsonObject> {
+  for (let waits = 0; ; waits++) {
+    try {
+      return asObject((await connection.request(method, JSON.stringify({ cursor }))).result);
+    } catch (error) {
+      const refusal = error instanceof FailureError && error.failure.rpcCode === REFUSED ? error.failure : undefined;
+      const waitMs = asNumber(asObject(refusal?.data).retryAfterMs) ?? Infinity;
+      if (waitMs > LONGEST_WAIT_MS || waits === MAX_WAITS) throw error;
+      // Ever longer, since the guest's other lists draw on the same allowance.
+      await new Promise((resolve) => setTimeout(resolve, waitMs + waits * 20));
+    }
+  }
+}
 
 /** Gathers a list from its pages. One bad entry or page costs that entry or the pages after it, never the rest. */
 class Gathered {
@@ -59,7 +78,7 @@ export async function fetchListing(connection: Connection, kind: Kind): Promise<
     }
     const cursors = new Set<string>();
     for (let cursor: string | undefined; ;) {
-      const page = asObject((await connection.request(method, JSON.stringify({ cursor }))).result);
+      const page = await fetchPage(connection, method, cursor);
       const ttlMs = asNumber(page.ttlMs);
       if (ttlMs !== undefined) cache ??= { ttlMs, scope: asString(page.cacheScope), fetchedAt: Date.now() };
       if (!Array.isArray(page[list])) gathered.warnings.add(`The reply to ${method} has no "${list}" array.`);
