@@ -264,3 +264,24 @@ test('a map that its schema closes can still be filled in, and a long descriptio
   await shows('Not allowed here.');
   expect(await send()).toBe('{"headers":{"a":1}}');
 });
+
+test('a long list of objects is drawn in parts, and a row added at its end takes the focus', async () => {
+  await open('points', 'wide-forms');
+  const points = Array.from({ length: 260 }, (_, x) => ({ x }));
+  await typeJson(JSON.stringify({ points }));
+  await button('Form').click();
+  await button('Show more (132 left)').click();
+  await button('Show more (4 left)').click();
+  await button('Remove item 260').waitFor();
+  await button('Add item').click();
+  await expect
+    .poll(() =>
+      field('x')
+        .nth(260)
+        .evaluate((input) => input.matches(':focus')),
+    )
+    .toBe(true);
+  await page.keyboard.type('260');
+  await button('JSON').click();
+  expect(JSON.parse(await field('Arguments as JSON').inputValue())).toEqual({ points: [...points, { x: 260 }] });
+});

@@ -10,7 +10,7 @@
   import { Draft } from './draft.svelte.ts';
   import Field from './Field.svelte';
   import { focusLastRow, type GroupProps } from './field.ts';
-  import { checkboxOptions, hasFields } from './layout.ts';
+  import { checkboxOptions, fieldCount, hasFields } from './layout.ts';
   import { elements } from './json-text.ts';
   import RowButton from './RowButton.svelte';
   import Rows from './Rows.svelte';
@@ -77,7 +77,7 @@
   </div>
 {:else}
   <div class="stack" bind:this={list}>
-    <Rows {items}>
+    <Rows {items} fields={fieldCount(item)}>
       {#snippet row(value, index)}
         {const part = $derived(shape.prefix[index]?.())}
         <Field

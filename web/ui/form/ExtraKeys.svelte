@@ -9,6 +9,7 @@
   import { Draft } from './draft.svelte.ts';
   import Field from './Field.svelte';
   import { focusLastRow, type GroupProps } from './field.ts';
+  import { fieldCount } from './layout.ts';
   import RowButton from './RowButton.svelte';
   import Rows from './Rows.svelte';
 
@@ -59,7 +60,7 @@
 
 {#if entries.length > 0 || canAdd}
   <div class="stack" bind:this={list}>
-    <Rows items={entries}>
+    <Rows items={entries} fields={fieldCount(value)}>
       {#snippet row([key, text], index)}
         <div class="entry">
           <input

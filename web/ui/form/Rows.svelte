@@ -2,17 +2,26 @@
 <script lang="ts" generics="Item">
   import type { Snippet } from 'svelte';
 
-  const PER_FRAME = 16;
-  const PER_CLICK = 512;
+  const FIELDS_PER_FRAME = 16;
+  const FRAMES_PER_CLICK = 32;
 
-  let { items, row }: { items: Item[]; row: Snippet<[Item, number]> } = $props();
-  let drawn = $state(PER_FRAME);
-  let wanted = $state(PER_CLICK);
+  interface Props {
+    items: Item[];
+    /** How many fields each row has. */
+    fields?: number;
+    row: Snippet<[Item, number]>;
+  }
+  let { items, fields = 1, row }: Props = $props();
+
+  let frames = $state(1);
+  let wanted = $state(FRAMES_PER_CLICK);
+  const drawn = $derived(frames * Math.ceil(FIELDS_PER_FRAME / fields));
+  const paused = $derived(frames >= wanted && items.length > drawn);
 
   $effect(() => {
     // One ahead of the list, so that a row added by hand is there at once to take the focus.
-    if (drawn > items.length || drawn >= wanted) return;
-    const frame = requestAnimationFrame(() => (drawn += PER_FRAME));
+    if (drawn > items.length || paused) return;
+    const frame = requestAnimationFrame(() => frames++);
     return () => cancelAnimationFrame(frame);
   });
 </script>
@@ -20,9 +29,9 @@
 {#each items.slice(0, drawn) as item, index (index)}
   {@render row(item, index)}
 {/each}
-{#if drawn >= wanted && items.length > drawn}
+{#if paused}
   <div>
-    <button type="button" class="button small" onclick={() => (wanted += PER_CLICK)}>
+    <button type="button" class="button small" onclick={() => (wanted = frames + FRAMES_PER_CLICK)}>
       Show more ({items.length - drawn} left)
     </button>
   </div>

@@ -36,6 +36,12 @@ export function hasFields(shape: Shape | undefined, depth = 0): boolean {
   return shape.kind === 'object' && (shape.properties.length > 0 || hasFields(shape.extra?.(), depth + 1));
 }
 
+/** About how many fields a value brings with it, itself included. Those of the objects inside it are not counted. */
+export function fieldCount(shape: Shape): number {
+  if (shape.kind === 'union') return shape.branches.reduce((most, branch) => Math.max(most, fieldCount(branch)), 1);
+  return 1 + (shape.kind === 'object' ? shape.properties.length : shape.kind === 'array' ? shape.prefix.length : 0);
+}
+
 /** Whether a value that is left out hides its fields at first. Showing them all might never end. */
 export function startsFolded(shape: Shape, above: unknown[]): boolean {
   const { properties } = shape.schema;
