@@ -1,7 +1,11 @@
 // Servers are told to repeat structured content as text, and their SDKs do so in several ways.
 import { sameJson } from '../json/equality.ts';
 import { isObject, parseJson, type Json, type JsonObject } from '../json/json.ts';
+import { MIB } from '../limits.ts';
 import type { Part, TextPart } from './parts.ts';
+
+/** Longer JSON text is parsed only when its tree is asked for: at once, it would hold up the page. */
+export const EAGER_JSON_CHARS = 2 * MIB;
 
 /** The value of a text that is JSON. */
 export function jsonIn(text: string): Json | undefined {
@@ -23,7 +27,7 @@ function unwrap(wrapper: JsonObject): Json | undefined {
 /** Whether the text is one of the values, as it stands or as JSON. */
 function spells(text: string, ...values: (Json | undefined)[]): boolean {
   if (values.includes(text)) return true;
-  const parsed = jsonIn(text);
+  const parsed = text.length > EAGER_JSON_CHARS ? undefined : jsonIn(text);
   return parsed !== undefined && values.some((value) => sameJson(parsed, value));
 }
 

@@ -1,9 +1,9 @@
 // The ways in which a part can be shown, and which of them comes first.
 import { asObject, type Json } from '../json/json.ts';
-import { KIB, MIB } from '../limits.ts';
+import { KIB } from '../limits.ts';
 import { guessMarkdown } from './markdown-guess.ts';
 import type { Part, TextPart } from './parts.ts';
-import { jsonIn } from './structured.ts';
+import { EAGER_JSON_CHARS, jsonIn } from './structured.ts';
 import { findTable, type Table } from './table.ts';
 
 export type View = 'Markdown' | 'Image' | 'Table' | 'Tree' | 'Text';
@@ -18,8 +18,6 @@ export interface Viewable {
 
 /** Longer Markdown is shown as text: parsing it would hold up the page. */
 export const MARKDOWN_CHARS = 64 * KIB;
-/** Longer JSON text is parsed only when its tree is asked for. */
-const EAGER_JSON_CHARS = 2 * MIB;
 /** JSON text this short reads well as it was written. */
 const GLANCE_CHARS = 240;
 

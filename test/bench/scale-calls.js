@@ -108,6 +108,14 @@ export const CALLS = {
     size: 3000,
     ...content((rows) => [text(make.toJson(times(rows, make.record)))]),
   },
+  repeated: {
+    work: '2,000 rows, structured and as text',
+    size: 2000,
+    ...returning((count) => {
+      const structuredContent = { rows: times(count, make.record) };
+      return { content: [text(make.toJson(structuredContent)), text(DONE)], structuredContent };
+    }),
+  },
   rows: {
     work: '7,000 rows, with an output schema',
     size: 7000,

@@ -146,6 +146,7 @@ test('structured content is held to the output schema', async () => {
 test.each([
   ['workload', 'blob', { kib: 6144 }, 'BLOB-START', 'BLOB-END'],
   ['workload', 'rows', { rows: 50_000 }, 'row 0', 'row 49999'],
+  ['workload', 'rows', { rows: 150_000 }, 'row 0', 'row 149999'],
   ['results', 'one_line', {}, 'LINE-START', 'LINE-END'],
   ['results', 'tall', {}, 'TALL-START', 'TALL-END'],
 ])('%s %s keeps the DOM small, and both its ends can be reached', async (server, tool, fields, start, end) => {

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { hashJson, sameJson } from '../../../shared/json/equality.ts';
+import { parseInSteps } from '../../../shared/json/in-steps.ts';
 import { parseJson, stringifyJson } from '../../../shared/json/json.ts';
 import { members, objectText, oneLine, sourceAt, withMembers } from '../../../shared/json/source-text.ts';
 
@@ -67,3 +69,26 @@ test.each(['{N:1}', '{"a":N,N}', '[0N]', '[N N]', '[N,]', '["a"N]', '[N,"open', 
     return Promise.all([parseJson, JSON.parse].map(errorOf)).then(([ours, theirs]) => expect(ours).toBe(theirs));
   },
 );
+
+test('a text parsed in slices of any length gives what it gives in one piece', () => {
+  const values = fc.oneof(objects, fc.jsonValue(), fc.array(fc.oneof(fc.bigInt(), objects), { maxLength: 4 }));
+  const texts = fc.oneof(
+    { weight: 9, arbitrary: fc.tuple(values, fc.constantFrom(0, 2)).map((both) => stringifyJson(...both)) },
+    fc.constant(' { "__proto__" : [ ] , "a" : 1 , "7" : {    } , "a" : [ 1e3 , true ] } '),
+  );
+  fc.assert(
+    fc.property(texts, fc.integer({ min: 1, max: 60 }), (text, chars) => {
+      const steps = parseInSteps(text, chars);
+      let step = steps.next();
+      while (!step.done) step = steps.next();
+      expect(stringifyJson(step.value)).toBe(stringifyJson(parseJson(text)));
+    }),
+    { seed: 6, numRuns: 500 },
+  );
+});
+
+test('the order of keys changes neither equality nor the hash, and an inherited member is not there', () => {
+  const [one, other] = ['{"a":[1,{"b":2,"c":3}],"d":0}', '{"d":0,"a":[1,{"c":3,"b":2}]}'].map(parseJson);
+  expect([sameJson(one, other), hashJson(one)]).toEqual([true, hashJson(other)]);
+  expect(sameJson(parseJson('{"__proto__":{}}'), { a: {} })).toBe(false);
+});

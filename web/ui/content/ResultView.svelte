@@ -4,7 +4,7 @@
   import { resultParts } from '../../../shared/content/parts.ts';
   import { partsText } from '../../../shared/content/result-text.ts';
   import { withStructured } from '../../../shared/content/structured.ts';
-  import { asObject, asString, parseJson, type Json } from '../../../shared/json/json.ts';
+  import { asObject, asString, type Json } from '../../../shared/json/json.ts';
   import { sourceAt } from '../../../shared/json/source-text.ts';
   import CopyButton from '../CopyButton.svelte';
   import { download } from '../transfer.ts';
@@ -12,6 +12,7 @@
   import { fileName } from './file-name.ts';
   import LongText from './LongText.svelte';
   import OutputCheck from './OutputCheck.svelte';
+  import { PacedJson } from './paced-json.svelte.ts';
   import Parts from './Parts.svelte';
 
   interface Props {
@@ -30,9 +31,15 @@
   const kind = $derived(method);
   const schema = $derived(outputSchema);
 
-  const result = $derived(asObject(parseJson(line)).result ?? null);
+  const message = $derived(new PacedJson(line));
+  const result = $derived(asObject(message.value).result ?? null);
   const known = $derived(resultParts(kind, result));
   const parts = $derived(withStructured(known?.parts ?? [], known ? known.structured : result));
+
+  $effect(() => {
+    const reading = message;
+    return () => reading.stop();
+  });
 
   function save(raw: boolean): void {
     const [only, ...others] = parts;
@@ -44,38 +51,42 @@
   }
 </script>
 
-<div class="stack result">
-  {#if kind === 'prompts/get'}<Caption facts={[asString(asObject(result).description)]} />{/if}
-  <svelte:boundary>
-    <Parts {parts} {name} {onresource} raw={line}>
-      {#snippet actions(raw)}
-        <CopyButton label="Copy result" text={() => (raw ? line : partsText(parts))} />
-        <button
-          type="button"
-          class="button quiet small icon"
-          aria-label="Download result"
-          title="Download result"
-          onclick={() => save(raw)}
-        >
-          <Download />
-        </button>
-      {/snippet}
-    </Parts>
-    {#if schema !== undefined && kind === 'tools/call' && asObject(result).isError !== true}
-      {#if asObject(result).structuredContent === undefined}
-        <p class="notice warn">
-          The tool has an output schema, so its result must have "structuredContent". It has none.
-        </p>
-      {:else}
-        <OutputCheck {schema} reply={line} />
+{#if message.value === undefined}
+  <p class="muted">Reading the result…</p>
+{:else}
+  <div class="stack result">
+    {#if kind === 'prompts/get'}<Caption facts={[asString(asObject(result).description)]} />{/if}
+    <svelte:boundary>
+      <Parts {parts} {name} {onresource} raw={line}>
+        {#snippet actions(raw)}
+          <CopyButton label="Copy result" text={() => (raw ? line : partsText(parts))} />
+          <button
+            type="button"
+            class="button quiet small icon"
+            aria-label="Download result"
+            title="Download result"
+            onclick={() => save(raw)}
+          >
+            <Download />
+          </button>
+        {/snippet}
+      </Parts>
+      {#if schema !== undefined && kind === 'tools/call' && asObject(result).isError !== true}
+        {#if asObject(result).structuredContent === undefined}
+          <p class="notice warn">
+            The tool has an output schema, so its result must have "structuredContent". It has none.
+          </p>
+        {:else}
+          <OutputCheck {schema} reply={line} />
+        {/if}
       {/if}
-    {/if}
-    {#snippet failed(error)}
-      <p class="notice warn">This result is shown raw, since it could not be laid out ({error}).</p>
-      <LongText text={line} />
-    {/snippet}
-  </svelte:boundary>
-</div>
+      {#snippet failed(error)}
+        <p class="notice warn">This result is shown raw, since it could not be laid out ({error}).</p>
+        <LongText text={line} />
+      {/snippet}
+    </svelte:boundary>
+  </div>
+{/if}
 
 <style>
   .result {
