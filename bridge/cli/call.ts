@@ -15,7 +15,7 @@ import { pipeable, printable, printableJson } from '../../shared/content/printab
 import { resultText } from '../../shared/content/result-text.ts';
 import { GangwayError } from '../../shared/errors.ts';
 import type { Host } from '../../shared/host/host.ts';
-import { asObject } from '../../shared/json/json.ts';
+import { asObject, type Json } from '../../shared/json/json.ts';
 import { sourceAt } from '../../shared/json/source-text.ts';
 import { argumentsFromPairs } from '../../shared/schema/arguments.ts';
 import { beforeExit, EXIT, exit, exitCodeOf } from './exit.ts';
@@ -83,11 +83,14 @@ async function prepare(host: Host, kind: Target, words: string[]): Promise<[Call
   return [(kind === 'tool' ? toolCall : promptCall)(server, name, args), item];
 }
 
-function printResult(call: Call, json: boolean): void {
+function printResult(call: Call, result: Json | undefined, json: boolean): void {
   const source = json ? sourceAt(call.reply ?? '', 'result') : undefined;
-  const result = json ? undefined : resultOf(call);
   const clean = process.stdout.isTTY ? printable : pipeable;
-  const text = source ? printableJson(source) : result === undefined ? '' : clean(resultText(call.method, result));
+  const text = source
+    ? printableJson(source)
+    : json || result === undefined
+      ? ''
+      : clean(resultText(call.method, result));
   if (text) process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
 }
 
@@ -105,12 +108,11 @@ export async function call(kind: Target, words: string[], options: CallOptions):
     const id = newCallId();
     beforeExit(() => host.cancel(request.server, id));
     const ended = await host.call({ ...request, id });
-    printResult(ended, options.json ?? false);
-    recorder?.(ended, servers.launcher.secrets());
     const outputSchema = ended.state === 'done' ? item?.definition.outputSchema : undefined;
-    const mismatches = outputSchema
-      ? await outputWarnings(outputSchema, asObject(resultOf(ended)).structuredContent)
-      : [];
+    const result = options.json && !outputSchema ? undefined : resultOf(ended);
+    printResult(ended, result, options.json ?? false);
+    recorder?.(ended, servers.launcher.secrets());
+    const mismatches = outputSchema ? await outputWarnings(outputSchema, asObject(result).structuredContent) : [];
     for (const warning of [...ended.warnings, ...mismatches]) say(`Warning: ${warning}`);
     if (ended.failure) throw new FailureError(ended.failure);
     await exit(EXIT.done);
