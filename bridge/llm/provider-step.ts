@@ -8,6 +8,8 @@ import { describeFault, isTooLong } from './problems.ts';
 import { callOptions, withLongIntegers, type Model } from './prompt.ts';
 import type { StepOptions, TakenStep } from './step.ts';
 
+const SILENT = `The model provider sent nothing for ${CHAT_LIMITS.silenceMs / 60_000} minutes. Try again.`;
+
 async function openModel(
   { url: baseURL, key }: Endpoint,
   { provider, model }: ModelChoice,
@@ -38,10 +40,7 @@ export async function providerStep(
 
   const over = new AbortController();
   const stop = (): void => over.abort();
-  const silence = setTimeout(
-    () => over.abort(new Error(`Nothing came for ${CHAT_LIMITS.silenceMs / 1000} s.`)),
-    CHAT_LIMITS.silenceMs,
-  );
+  const silence = setTimeout(stop, CHAT_LIMITS.silenceMs);
   signal.addEventListener('abort', stop);
 
   const send: typeof fetch = async (url, init) => {
@@ -105,6 +104,7 @@ export async function providerStep(
     // A request that was cut off before any answer may have arrived all the same.
     const free = sent === undefined || (response ? !response.ok : !over.signal.aborted);
     if (signal.aborted) return { ...given(), free, ending: 'stopped' };
+    if (over.signal.aborted) return { ...given(), free, ending: 'failed', problem: SILENT };
     const fault = { error, response, model: by.model };
     const problem = describeFault(fault, endpoint, forGuest);
     return { ...given(), free, ending: 'failed', problem, tooLong: isTooLong(fault) || undefined };

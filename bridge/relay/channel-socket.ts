@@ -1,7 +1,8 @@
 import type { WebSocket } from 'ws';
 import { asNumber, asObject } from '../../shared/json/json.ts';
-import { decodeFrame, encodeHeader, type Up } from '../../shared/wire/channel.ts';
+import { CLOSE, decodeFrame, encodeHeader, type Up } from '../../shared/wire/channel.ts';
 import type { Channel, Reader } from './channel.ts';
+import { sendAway } from './send-away.ts';
 
 const MAX_HEADER_BYTES = 512;
 
@@ -35,7 +36,8 @@ export function serveChannel(socket: WebSocket, channel: Channel, after: number)
       socket.send(head, { fin: false });
       socket.send(body, done);
     },
-    close: (code) => socket.close(code),
+    // A tab that missed this code would dial again and take its channel back, so it gets all the time that it needs.
+    close: (code) => (code === CLOSE.taken ? socket.close(code) : sendAway(socket, code)),
   };
   socket.on('message', (frame: Buffer) => {
     const parsed = parseUp(frame);

@@ -5,6 +5,7 @@ import type { Person } from '../../shared/wire/room.ts';
 import { Budget, type Account } from '../access/budget.ts';
 import { serveChannel } from './channel-socket.ts';
 import { Channel } from './channel.ts';
+import { HELD_MOST, overflowed } from './overflow.ts';
 import type { OpenSource } from './source.ts';
 
 /** Whose channel it is. `client` tells one browser of a person from another. */
@@ -57,7 +58,7 @@ export class Channels {
       };
     this.#kept.delete(nameOf(kept));
     this.#kept.set(nameOf(key), Object.assign(kept, { client: key.client, detachedAt: undefined }));
-    if (!owner) kept.account ??= this.guestBudget.open(() => void this.close((other) => other === kept));
+    if (!owner) kept.account ??= this.guestBudget.open(() => this.#evict(kept));
     kept.channel.meter = kept.account?.set;
     clearTimeout(kept.expiry);
     serveChannel(socket, kept.channel, channelId === kept.channel.id ? after : 0);
@@ -71,14 +72,22 @@ export class Channels {
 
   async close(matches: (key: ChannelKey) => boolean, code: number = CLOSE.gone): Promise<void> {
     const closing = [...this.#kept].filter(([, kept]) => matches(kept));
-    for (const [name, { account }] of closing) {
+    for (const [name, { account, expiry }] of closing) {
       this.#kept.delete(name);
+      clearTimeout(expiry);
       account?.close();
     }
     await Promise.all(closing.map(([, kept]) => kept.channel.close(code)));
   }
 
+  #evict(kept: Kept): void {
+    void kept.channel.stop({ code: 'refused', message: overflowed(HELD_MOST) }, 0);
+    void this.close((other) => other === kept);
+  }
+
   #expire(kept: Kept): void {
+    // The timer would keep all that a closed channel held in memory.
+    if (this.#kept.get(nameOf(kept)) !== kept) return;
     kept.detachedAt = Date.now();
     clearTimeout(kept.expiry);
     kept.expiry = setTimeout(() => void this.close((other) => other === kept), LIMITS.detachedMs).unref();

@@ -1,13 +1,15 @@
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
+import { SUBPROTOCOL } from '../../shared/wire/control.ts';
 import type { Attendee, Person } from '../../shared/wire/room.ts';
 import { Allowance } from './allowance.ts';
 import type { Budget } from '../access/budget.ts';
+import { sendAway } from '../relay/send-away.ts';
 
 const MAX_SOCKETS = 64;
 const POLICY_VIOLATION = 1008;
-/** How long a socket that is sent away may take to agree. */
-const CLOSING_MS = 1000;
+/** What a pong that waits to be read costs in memory, roughly. */
+const PONG_BYTES = 256;
 
 /** Someone in the room, and their sockets. */
 export class Member {
@@ -17,8 +19,7 @@ export class Member {
   readonly joinedAt: number;
   readonly digest: string | undefined;
   readonly allowance = new Allowance();
-  /** Each with whether it leads to a server. */
-  readonly #sockets = new Map<WebSocket, boolean>();
+  readonly #sockets = new Map<WebSocket, { toServer: boolean; count(): void }>();
   calls = 0;
   seenAt = Date.now();
 
@@ -41,6 +42,11 @@ export class Member {
     }
     const account = budget.open(() => socket.terminate());
     let unfinished = 0;
+    let pongs = 0;
+    // A page's channel counts its own output, which outlives the socket.
+    const isChannel = toServer && socket.protocol === SUBPROTOCOL;
+    const count = (): void =>
+      account.set(unfinished + Math.min(socket.bufferedAmount, isChannel ? pongs * PONG_BYTES : Infinity));
     let resume: NodeJS.Timeout | undefined;
     const slow = (waitMs: number): void => {
       if (waitMs === 0) return;
@@ -49,12 +55,16 @@ export class Member {
       resume = setTimeout(() => socket.resume(), waitMs);
     };
     stream.on('data', ({ length }: Buffer) => {
-      account.set((unfinished += length) + socket.bufferedAmount);
+      unfinished += length;
+      count();
       slow(this.allowance.bytes.spend(length));
     });
+    stream.on('drain', count);
     for (const frame of ['message', 'ping', 'pong']) {
       socket.on(frame, () => {
-        if (frame === 'message') account.set((unfinished = 0));
+        if (frame === 'message') unfinished = 0;
+        if (frame === 'ping') pongs++;
+        count();
         slow(this.allowance.frames.spend(1));
       });
     }
@@ -64,17 +74,16 @@ export class Member {
       this.#sockets.delete(socket);
       this.seenAt = Date.now();
     });
-    this.#sockets.set(socket, toServer);
+    this.#sockets.set(socket, { toServer, count });
     return true;
   }
 
-  disconnect(code: number, reason: string, which: 'all' | 'servers' = 'all'): void {
-    for (const [socket, toServer] of this.#sockets) if (toServer || which === 'all') sendAway(socket, code, reason);
+  /** To be called when a server's lines have gone to one of their sockets. */
+  recount(): void {
+    for (const { count } of this.#sockets.values()) count();
   }
-}
 
-/** A client that ignores the close frame could go on sending, so it is no longer heard. */
-function sendAway(socket: WebSocket, code: number, reason: string): void {
-  socket.removeAllListeners('message').close(code, reason);
-  setTimeout(() => socket.terminate(), CLOSING_MS).unref();
+  disconnect(code: number, reason: string, which: 'all' | 'servers' = 'all'): void {
+    for (const [socket, { toServer }] of this.#sockets) if (toServer || which === 'all') sendAway(socket, code, reason);
+  }
 }

@@ -1,41 +1,41 @@
-import { LIMITS, MIB } from '../../shared/limits.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import type { Account, Budget } from '../access/budget.ts';
+import { HELD_MOST, overflowed } from '../relay/overflow.ts';
 
 /**
- * The lines on their way to one guest, and the count of all memory held for that connection. Refusals and a shared
- * process cannot be paused, so their lines wait here while the guest does not read.
+ * The lines on their way to one guest, and the count of the memory held for them until a channel or socket has
+ * them. Refusals and a shared process cannot be paused, so their lines wait here while the guest does not read.
  */
 export class Outbox {
   readonly #deliver: (batch: Buffer) => void;
   readonly #overflow: (message: string) => void;
   readonly #account: Account;
   readonly #waiting: Buffer[] = [];
-  /** `unread` is the batch at which the reader paused; `unfinished` a line with no end yet; `held` requests. */
-  readonly #bytes = { waiting: 0, unread: 0, unfinished: 0, held: 0 };
+  /** `unfinished` is a line with no end yet; `held` requests. */
+  readonly #bytes = { waiting: 0, unfinished: 0, held: 0 };
   #paused = false;
   #closed = false;
 
   constructor(budget: Budget, deliver: (batch: Buffer) => void, overflow: (message: string) => void) {
     this.#deliver = deliver;
     this.#overflow = overflow;
-    const spent = `The ${LIMITS.guestBufferBytes / MIB} MiB that guests share ran out, and this connection held the most.`;
-    this.#account = budget.open(() => this.#fail(spent));
+    this.#account = budget.open(() => this.#fail(HELD_MOST));
   }
 
   /** Text is given without its last line break, and a buffer with it. */
   send(lines: string | Buffer): void {
     if (this.#closed) return;
     const batch = typeof lines === 'string' ? Buffer.from(`${lines}\n`) : lines;
-    if (!this.#paused) return this.#pass(batch);
+    if (!this.#paused) return this.#deliver(batch);
     if (this.#bytes.waiting > LIMITS.guestLineBytes) return this.#fail('This connection left too many replies unread.');
     this.#waiting.push(batch);
     this.count('waiting', this.#bytes.waiting + batch.length);
   }
 
-  count(what: 'waiting' | 'unread' | 'unfinished' | 'held', bytes: number): void {
+  count(what: 'waiting' | 'unfinished' | 'held', bytes: number): void {
     this.#bytes[what] = bytes;
-    const { waiting, unread, unfinished, held } = this.#bytes;
-    this.#account.set(waiting + unread + unfinished + held);
+    const { waiting, unfinished, held } = this.#bytes;
+    this.#account.set(waiting + unfinished + held);
   }
 
   pause(): void {
@@ -46,7 +46,6 @@ export class Outbox {
   resume(): boolean {
     if (!this.#paused) return true;
     this.#paused = false;
-    this.count('unread', 0);
     this.flush();
     return !this.#paused;
   }
@@ -55,7 +54,7 @@ export class Outbox {
     if (this.#waiting.length === 0) return;
     const batch = Buffer.concat(this.#waiting.splice(0));
     this.count('waiting', 0);
-    this.#pass(batch);
+    this.#deliver(batch);
   }
 
   close(): void {
@@ -64,13 +63,8 @@ export class Outbox {
     this.#account.close();
   }
 
-  #pass(batch: Buffer): void {
-    this.#deliver(batch);
-    if (this.#paused) this.count('unread', batch.length);
-  }
-
   #fail(message: string): void {
     this.close();
-    this.#overflow(`${message} Connect again, and ask for less at a time.`);
+    this.#overflow(overflowed(message));
   }
 }

@@ -47,6 +47,10 @@ export class Posts {
       const post = { ...room, person, allowance, server, example, roots, verdict, budget: this.budget };
       const guard = new Guard(post, this.#hosting.source(server, person), {
         ...events,
+        lines(batch) {
+          events.lines(batch);
+          member.recount();
+        },
         status: (status) => {
           if (status.state === 'ended') this.#runs.delete(run);
           events.status(status);

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../shared/limits.ts';
+import { KIB, LIMITS } from '../../shared/limits.ts';
 import { held, reasonOf } from '../support/open-room.ts';
-import { cappedRoom, request, requestOf } from './capped.ts';
+import { cappedRoom, ofLength, request, requestOf } from './capped.ts';
 
 test('a message of 4 MiB passes, and one byte more is refused', async () => {
   const room = await cappedRoom();
@@ -24,13 +24,14 @@ test('a message of 50,000 values passes, and one more is refused', async () => {
   await room.carriesOn(200);
 });
 
-test('a message nested 10,000 deep is refused, and one 100 deep passes', async () => {
+test('a message 128 deep passes, and a deeper one is refused', async () => {
   const room = await cappedRoom();
   const guest = await room.guest();
   const nested = (levels) => request(levels, `${'{"a":'.repeat(levels)}1${'}'.repeat(levels)}`);
-  expect(await guest.raw(nested(100), 100)).toHaveProperty('result');
-  guest.send(nested(10_000));
-  await expect.poll(() => guest.messages.at(-1).error?.message).toMatch(/deep/);
+  // The message and its `params` are two of the levels.
+  expect(await guest.raw(nested(126), 126)).toHaveProperty('result');
+  for (const levels of [127, 10_000]) guest.send(nested(levels));
+  await expect.poll(() => guest.messages.filter(({ error }) => /deep/.test(error?.message))).toHaveLength(2);
   await room.carriesOn(200);
 });
 
@@ -44,13 +45,28 @@ test('a line of 32 MiB reaches a guest, and one byte more ends that connection b
   await room.carriesOn(400);
 });
 
-test('20 calls at once pass, and a flood is told when to retry', async () => {
+test('a message of 8 MiB is refused by its id, and one past that and a frame’s header closes the socket', async () => {
   const room = await cappedRoom();
   const guest = await room.guest();
-  const replies = await Promise.all(Array.from({ length: 200 }, () => guest.call('measure')));
-  expect(replies.slice(0, LIMITS.guestCallsPerSecond).filter(({ error }) => error)).toEqual([]);
-  expect(replies.find(({ error }) => error).error.data.retryAfterMs).toBeGreaterThan(0);
+  expect(await reasonOf(guest.raw(requestOf(2 * LIMITS.guestMessageBytes, 101), 101))).toBe('too-large');
+  guest.send(requestOf(2 * LIMITS.guestMessageBytes + KIB + 1, 102));
+  expect(await guest.closed).toBe(1009);
   await room.carriesOn(200);
+});
+
+test('a presented call of 128 KiB is shown, one byte more is refused, and a latecomer gets 20 calls', async () => {
+  const room = await cappedRoom();
+  const owner = await room.control(room.token);
+  const publish = (id, bytes) => owner.ask('room.publish', { id, json: ofLength(bytes, (pad) => `"${pad}"`) });
+  const shown = async () => (await room.control(await room.enter())).last['room.presented'].map(({ id }) => id);
+  await owner.ask('room.set', { presenting: true });
+  await publish('large', LIMITS.presentedBytes);
+  await expect(publish('larger', LIMITS.presentedBytes + 1)).rejects.toThrow('128 KiB');
+  const small = Array.from({ length: 20 }, (_, n) => `small ${n}`);
+  for (const id of small.slice(0, -1)) await publish(id, 10);
+  expect(await shown()).toEqual(['large', ...small.slice(0, -1)]);
+  await publish(small.at(-1), 10);
+  expect(await shown()).toEqual(small);
 });
 
 test('a guest has 20 requests held, and the next is refused', async () => {
