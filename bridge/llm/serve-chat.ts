@@ -5,6 +5,7 @@ import type { Person } from '../../shared/wire/room.ts';
 import { OWNER } from '../access/credentials.ts';
 import { Rate } from '../access/rate.ts';
 import { beforeExit } from '../cli/exit.ts';
+import { coalesce } from '../room/coalesce.ts';
 import { PAUSED } from '../room/refusal.ts';
 import type { BridgeWithRoom } from '../room/room.ts';
 import { Endpoints, type ModelOptions } from './endpoints.ts';
@@ -48,18 +49,22 @@ export function serveChat({ control, registry, room }: BridgeWithRoom, options: 
     for (const peer of control.peers) if (whom(peer.person)) peer.emit('chat.setup', setupOf(peer.person));
   }
 
-  let unsaved: NodeJS.Timeout | undefined;
+  let store: 'saved' | 'unsaved' | 'failing' = 'saved';
+  /** A failure is told once. The next change, or the exit, leads to another try. */
   function save(): void {
-    if (!unsaved) return;
-    clearTimeout(unsaved);
-    unsaved = undefined;
     try {
-      budget.save();
+      if (store !== 'saved') budget.save();
+      store = 'saved';
     } catch (error) {
-      console.error(messageOf(error));
+      if (store !== 'failing') console.error(messageOf(error));
+      store = 'failing';
     }
   }
-  const saveSoon = (): void => void (unsaved ??= setTimeout(save, SAVE_MS));
+  const saveLater = coalesce(SAVE_MS, save);
+  function saveSoon(): void {
+    if (store === 'saved') store = 'unsaved';
+    saveLater();
+  }
   beforeExit(save);
 
   function admit({ role }: Person): ModelChoice | undefined {

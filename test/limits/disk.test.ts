@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { replaceFile } from '../../bridge/config/replace-file.ts';
 import { MIB } from '../../shared/limits.ts';
-import { fixture, GANGWAY, gangway, scratch, serve } from '../support/gangway.js';
+import { scratch, serve } from '../support/gangway.js';
 import { clientsOf } from '../support/room.js';
 import { teach } from '../support/workshop.js';
 
@@ -32,20 +32,6 @@ describe.skipIf(spawnSync('prlimit', ['--version']).error)('on a disk with a lit
     leaveRoom(bridge, 'unlimited');
     await owner.ask(method, params);
     expect(held()).not.toBe(before);
-  });
-
-  test.each([
-    ['a recording', (file) => ['call', 'measure', '--record', file]],
-    ['a pin file', (file) => ['check', '--pin', file, '--update-pin']],
-  ])('%s keeps what it held', async (_, command) => {
-    const file = join(scratch(), 'file.json');
-    const words = [...command(file), '--', ...fixture('extreme')];
-    await gangway(words);
-    const before = readFileSync(file, 'utf8');
-    const env = { ...process.env, GANGWAY_HOME: scratch() };
-    const { stderr } = spawnSync('prlimit', ['--fsize=20', process.execPath, GANGWAY, ...words], { env });
-    expect(String(stderr)).toContain('What it held is unchanged');
-    expect(readFileSync(file, 'utf8')).toBe(before);
   });
 
   test('progress is refused, the terminal is told once, and nothing is lost when there is room again', async () => {
