@@ -3,9 +3,9 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
-import { parseEnv } from 'node:util';
 import { messageOf } from '../../shared/errors.ts';
 import type { ServerConfig } from '../../shared/wire/servers.ts';
+import { parseEnvFile } from './env-file.ts';
 import { childEnvironment, isWhitelisted, readVariable } from './environment.ts';
 import type { Launch } from './launch.ts';
 import { isFile, readConfigText } from './parse.ts';
@@ -139,7 +139,7 @@ export function expandServer(definition: Definition, who: Who): Expansion {
   let problem: string | undefined;
   try {
     const text = config.envFile ? readRegularFile(expander.path(config.envFile)) : '';
-    if (text) expander.fileValues = parseEnv(text) as Record<string, string>;
+    if (text) expander.fileValues = parseEnvFile(text);
   } catch (error) {
     problem = messageOf(error);
   }
