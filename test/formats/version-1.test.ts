@@ -1,13 +1,16 @@
 // Each file in version-1/ is as a Gangway wrote it. They never change: a new format gets a folder of its own.
 
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { TokenBudget } from '../../bridge/llm/token-budget.ts';
 import { readPins } from '../../shared/drift/pin-file.ts';
+import { freePort } from '../bench/processes.js';
 import { accountFor } from '../bridge/remote/support.ts';
+import { codeBox } from '../support/editor.ts';
 import { fixture, gangway, scratch, serve } from '../support/gangway.js';
-import { cards, field, openPage, outcome, submit, textOf } from '../support/page.ts';
+import { AS_TERMINAL } from '../support/keyboard.js';
+import { cards, field, openPage, outcome, submit, textOf, tree } from '../support/page.ts';
 import { clientsOf } from '../support/room.js';
 
 const FOLDER = join(import.meta.dirname, 'version-1');
@@ -45,6 +48,18 @@ test('what guests spent on chat opens on the same day', () => {
   expect(new TokenBudget({ each: 2000, room: 9000 }, 'default').left(ADA.id)).toBe(730);
 });
 
+test('the port of a config opens', async () => {
+  // The port in the file is also the one that is tried first with no file.
+  const [home, port] = [oldHome(), String(await freePort())];
+  writeFileSync(join(home, 'ports/default.json'), read('home/ports/default.json').replace('4264', port));
+  expect(new URL((await serve([], { home, port: null })).origin).port).toBe(port);
+});
+
+test('the console’s history opens', async () => {
+  const options = { home: oldHome(), env: { NODE_OPTIONS: AS_TERMINAL }, input: '\x1b[A\r' };
+  expect((await gangway(['repl', '--', ...fixture('extreme')], options)).stdout).toMatch(/^READ \d+\n$/);
+});
+
 test('a recording is replayed', async () => {
   const replayed = await gangway(['replay', join(FOLDER, 'recording.gangway.json'), '--', ...fixture('workload')]);
   expect(replayed).toMatchObject({ code: 0, stdout: expect.stringMatching(/\d same/) });
@@ -57,10 +72,15 @@ test('a pin file opens', () => {
   });
 });
 
+/** The owner's page on a bridge with the mock model, in a browser that holds this. */
+async function openWith(stored: string) {
+  const { url, origin, token } = await serve(['--mock']);
+  const storageState = { cookies: [], origins: [{ origin, ...JSON.parse(stored) }] };
+  return { origin, token, page: await openPage(url, { storageState }) };
+}
+
 test('a browser’s history, checkpoint, draft, saved call and conversation open', async () => {
-  const { url, origin } = await serve(['--mock']);
-  const storageState = { cookies: [], origins: [{ origin, ...JSON.parse(read('browser.json')) }] };
-  const page = await openPage(url, { storageState });
+  const { page, origin } = await openWith(read('browser.json'));
   await page.goto(`${origin}/#/tool/hello/hello_world`);
   await textOf(cards(page).last()).toContain('Hello, Grace!');
   expect(await field(page, 'name').inputValue()).toBe('Grace');
@@ -69,4 +89,45 @@ test('a browser’s history, checkpoint, draft, saved call and conversation open
   await textOf(page.getByRole('main')).toContain('Greeting');
   await page.getByRole('link', { name: 'Chat', exact: true }).click();
   await textOf(page.getByRole('log', { name: 'Messages' })).toMatch(/Greet Ada[^]*Hello, Ada!/);
+});
+
+test('a browser’s baseline of a server opens', async () => {
+  // With no change, a baseline that was lost would look the same.
+  const { page, origin } = await openWith(read('browser.json').replace('Greets someone', 'Waves at someone'));
+  await page.goto(`${origin}/#/changes/hello`);
+  await textOf(page.getByRole('main')).toMatch(/- "Waves at someone[^]*\+ "Greets someone/);
+});
+
+test('a browser’s theme, code, console lines, chat settings, grant and lesson work open', async () => {
+  const { page, origin, token } = await openWith(read('settings.json'));
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  await button('Switch to the light theme').waitFor();
+  await textOf(tree(page)).toContain('kept_tool');
+  await page.getByRole('link', { name: 'Open the editor' }).click();
+  await textOf(codeBox(page)).toContain('kept_tool');
+
+  await button('Console').click();
+  await page.getByLabel('Console command').press('ArrowUp');
+  expect(await page.getByLabel('Console command').inputValue()).toBe('stats');
+
+  await page.getByRole('link', { name: 'Chat', exact: true }).click();
+  expect(await page.getByLabel('Message', { exact: true }).inputValue()).toBe('An unsent thought');
+  await button('Greet Ada').click();
+  await textOf(page.getByRole('log', { name: 'Messages' })).toContain('answered: Hello, Ada!');
+  await page.getByRole('button', { name: /^\d+ tools$/ }).click();
+  expect(await page.getByRole('checkbox', { name: /kept_tool/ }).isChecked()).toBe(false);
+  await button('Close').click();
+
+  await page.goto(`${origin}/#/lesson/basics/make-a-call`);
+  await expect.poll(() => field(page, 'name').inputValue()).toBe('Lin');
+  const owner = await clientsOf(`${origin}/`).control(token);
+  const visited = async () => Object.keys((await owner.ask('lesson.report', { actions: [] })).progress.steps);
+  await expect.poll(visited, { interval: 100 }).toContain('basics/three-roles');
+});
+
+test('a guest’s token in a browser opens', async () => {
+  const { origin } = await serve(['--reopen', '--host', '127.0.0.1'], { home: oldHome() });
+  const localStorage = [{ name: 'gangway.1:/:token', value: ADA.token }];
+  const page = await openPage(origin, { storageState: { cookies: [], origins: [{ origin, localStorage }] } });
+  await textOf(page.locator('body')).toContain('Ada');
 });
