@@ -51,7 +51,7 @@ test('a connection has 256 requests open, and the next is refused', async () => 
   const guest = await room.guest();
   for (let n = 0; n < 255; n++) {
     void guest.call('wait');
-    await new Promise((resolve) => setTimeout(resolve, 2000 / LIMITS.guestCallsPerSecond));
+    if (n % 15 === 0) await guest.request('tools/list').then(() => room.skip(1000));
   }
   expect(await guest.call('measure')).toHaveProperty('result');
   void guest.call('wait');
@@ -63,10 +63,11 @@ test('a connection has 256 requests open, and the next is refused', async () => 
 test('a request is held for 45 s, and then refused', async () => {
   const room = await cappedRoom(96, {});
   const [owner, guest] = [await room.control(room.token), await room.guest()];
-  const sentAt = Date.now();
   const reply = guest.call('measure');
   await held(owner, 1);
-  expect(await reply).toHaveProperty('error.data.reason');
-  expect(Date.now() - sentAt).toBeGreaterThan(LIMITS.heldMs - 100);
+  await room.skip(LIMITS.heldMs - 1);
+  await held(await room.control(room.token), 1);
+  await room.skip(1);
+  expect(await reply).toHaveProperty('error.data.reason', 'unanswered');
   await room.carriesOn(200);
 });

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { KEPT_LINES, withLine } from '../../shared/console/recall.ts';
+import { Latencies } from '../../shared/latency/latencies.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { fixture, spawnGangway } from '../support/gangway.js';
+import { fixture, gangway, spawnGangway } from '../support/gangway.js';
 import { movableClock } from './capped.ts';
 
 test('a call waits for 60 s, and is then cancelled', async () => {
@@ -22,4 +23,22 @@ test('the console recalls 200 lines', () => {
       .reduce(withLine, [])
       .at(-1);
   expect([oldestOf(KEPT_LINES), oldestOf(KEPT_LINES + 1)]).toEqual(['line 0', 'line 1']);
+});
+
+test('the latencies of the 500 tools called last are kept', () => {
+  const latencies = new Latencies();
+  const kept = () => latencies.all().map(({ tool }) => tool);
+  for (let n = 0; n < 500; n++) latencies.add('s', `tool ${n}`, 1, false);
+  expect(kept()).toContain('tool 0');
+  latencies.add('s', 'one more', 1, false);
+  expect([kept().length, kept().includes('tool 0')]).toEqual([500, false]);
+});
+
+test('the first 32 KiB of a server’s log are shown', async () => {
+  const logOf = async (n) => (await gangway(['call', 'stderr', `n=${n}`, '--', ...fixture('extreme')])).stderr;
+  // Each line has about 20 characters.
+  expect(await logOf(1500)).toContain('line 1499 of');
+  const cut = await logOf(2000);
+  expect([cut.includes('line 1499 of'), cut.includes('line 1999 of')]).toEqual([true, false]);
+  expect(cut).toContain('--verbose');
 });
