@@ -1,16 +1,18 @@
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
-import { isObject } from '../../shared/json/json.ts';
 import type { Definition } from './expansion.ts';
 import { validateServer } from './parse.ts';
 import { StateFile } from './state-file.ts';
+import type { Shape } from './stored-format.ts';
 
 export interface SavedServer extends Definition {
   name: string;
   /** The key of the named sources that it was added beside. It shows with those, and when none are named. */
   beside?: string;
 }
+
+const SERVER: Shape = { name: 'string', folder: 'string', config: {}, 'values?': {} };
 
 /** A write takes milliseconds, so an older lock was left by a process that died. */
 const STALE_LOCK_MS = 5000;
@@ -44,12 +46,7 @@ export class SavedServers {
 
   read(): SavedServer[] {
     const { path } = this.#file;
-    const { servers } = this.#file.read() ?? { servers: [] };
-    const isSound = (server: unknown): boolean =>
-      isObject(server) && typeof server.name === 'string' && typeof server.folder === 'string';
-    if (!Array.isArray(servers) || !servers.every(isSound)) {
-      throw new GangwayError('config', `${path} does not hold a list of saved servers. Mend it or move it away.`);
-    }
+    const { servers } = this.#file.read({ servers: [SERVER] }) ?? { servers: [] };
     return servers.map((server) => ({ ...server, config: validateServer(server.name, server.config, path) }));
   }
 

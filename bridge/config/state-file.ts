@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { asObject } from '../../shared/json/json.ts';
 import { saveFile } from './replace-file.ts';
+import { checkFormat, type Shape } from './stored-format.ts';
 
 /** The folder for all that Gangway stores. */
 export function stateDir(env: NodeJS.ProcessEnv = process.env, platform: NodeJS.Platform = process.platform): string {
@@ -24,7 +25,7 @@ export class StateFile<Content extends object> {
   }
 
   /** Undefined if there is no file. One that cannot be understood throws, so that it is never written over. */
-  read(): Content | undefined {
+  read(shape?: Shape): Content | undefined {
     let parsed: unknown;
     try {
       parsed = JSON.parse(new TextDecoder().decode(readFileSync(this.path)));
@@ -32,12 +33,9 @@ export class StateFile<Content extends object> {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
       throw new GangwayError('config', `Cannot read ${this.path}: ${messageOf(error)}. Mend it or move it away.`);
     }
-    const { version, ...content } = asObject(parsed);
-    if (version === this.#version) return content as Content;
-    throw new GangwayError(
-      'config',
-      `${this.path} has format version ${String(version)}, and this Gangway reads version ${this.#version}. Update Gangway, or move the file away.`,
-    );
+    checkFormat(this.path, parsed, this.#version, shape);
+    const { version: _, ...content } = asObject(parsed);
+    return content as Content;
   }
 
   write(content: Content): void {

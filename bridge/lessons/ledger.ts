@@ -7,6 +7,7 @@ import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { asObject, type JsonObject } from '../../shared/json/json.ts';
 import { MIB } from '../../shared/limits.ts';
 import { replaceFile } from '../config/replace-file.ts';
+import { checkFormat } from '../config/stored-format.ts';
 
 const VERSION = 1;
 /** The file is rewritten without its outdated lines once it has grown by its own size and this. */
@@ -31,15 +32,10 @@ async function readValues(path: string): Promise<Map<string, unknown>> {
     throw new GangwayError('storage', `Cannot read ${path}: ${messageOf(error)}. Mend it or move it away.`);
   });
   const values = new Map<string, unknown>();
-  for (const { version, key, value } of text
-    .split('\n')
-    .map(readLine)
-    .filter((line) => line !== undefined)) {
-    if (version !== VERSION) {
-      const versions = `format version ${String(version)}, and this Gangway reads version ${VERSION}`;
-      throw new GangwayError('storage', `${path} has ${versions}. Update Gangway, or move the file away.`);
-    }
-    values.set(String(key), value);
+  for (const line of text.split('\n').map(readLine)) {
+    if (!line) continue;
+    checkFormat(path, line, VERSION, { key: 'string' });
+    values.set(String(line.key), line.value);
   }
   return values;
 }

@@ -37,7 +37,7 @@ export class TokenBudget {
   constructor(limits: GuestChat, configKey: string) {
     this.limits = limits;
     this.#file = new StateFile(`chat/${configKey}.json`, 1);
-    const stored = this.#file.read();
+    const stored = this.#file.read({ day: 'string', spent: [{ 0: 'string', 1: 'number' }] });
     this.#spent = new Map(stored?.day === today() ? stored.spent : []);
   }
 

@@ -5,9 +5,23 @@ import { join } from 'node:path';
 import { GangwayError, messageOf } from '../../shared/errors.ts';
 import { asObject } from '../../shared/json/json.ts';
 import type { AuditEntry } from '../../shared/wire/room.ts';
+import { checkFormat, type Shape } from '../config/stored-format.ts';
 import { valueOf } from './server-line.ts';
+import { PERSON, SUBJECT } from './stored-room.ts';
 
 const VERSION = 1;
+const ENTRY: Shape = {
+  n: 'number',
+  at: 'time',
+  person: PERSON,
+  action: 'string',
+  'subject?': SUBJECT,
+  'arguments?': 'string',
+  'allowedBy?': 'string',
+  outcome: 'string',
+  'detail?': 'string',
+  'ms?': 'number',
+};
 
 /** Each line is `{version, entries}`. A line that a crash cut short is skipped. */
 function readEntries(path: string): AuditEntry[] {
@@ -19,12 +33,10 @@ function readEntries(path: string): AuditEntry[] {
     throw new GangwayError('config', `Cannot read ${path}: ${messageOf(error)}. Mend it or move it away.`);
   }
   return text.split('\n').flatMap((line) => {
-    const { version = VERSION, entries = [] } = asObject(valueOf(line));
-    if (version === VERSION) return entries as unknown as AuditEntry[];
-    throw new GangwayError(
-      'config',
-      `${path} has format version ${String(version)}, and this Gangway reads version ${VERSION}. Update Gangway, or move the file away.`,
-    );
+    const parsed = valueOf(line);
+    if (parsed === undefined) return [];
+    checkFormat(path, parsed, VERSION, { entries: [ENTRY] });
+    return asObject(parsed).entries as unknown as AuditEntry[];
   });
 }
 

@@ -79,7 +79,7 @@ export class AuditLog {
       arguments: text && keep(text),
       allowedBy,
       outcome,
-      detail: detail && keep(detail),
+      detail: detail ? keep(detail) : undefined,
       ms,
     });
     if (this.#entries.length > KEPT_ENTRIES * 1.02) this.#entries.splice(0, this.#entries.length - KEPT_ENTRIES);

@@ -8,6 +8,7 @@ import type { GuestRole, Person } from '../../shared/wire/room.ts';
 import { newToken } from '../access/credentials.ts';
 import { newCode } from '../access/short-code.ts';
 import { StateFile, stateDir } from '../config/state-file.ts';
+import type { Shape } from '../config/stored-format.ts';
 
 export interface StoredPerson extends Person {
   /** Of their token, which is itself never stored. */
@@ -32,6 +33,21 @@ export interface StoredRoom extends Invitations {
   grants: StoredGrant[];
 }
 
+export const PERSON = { id: 'string', name: 'string', role: 'string' } as const;
+export const SUBJECT = { kind: 'string', server: 'string', name: 'string' } as const;
+const ROOM: Shape = {
+  id: 'string',
+  usedAt: 'time',
+  invitations: { guest: 'string', viewer: 'string' },
+  code: 'string',
+  locked: 'boolean',
+  paused: 'boolean',
+  joined: 'number',
+  people: [{ ...PERSON, digest: 'string', joinedAt: 'time' }],
+  grants: [{ ...SUBJECT, fingerprint: 'string' }],
+};
+const FILE: Shape = { room: ROOM, 'previous?': ROOM };
+
 export const newInvitations = (): Invitations => ({
   invitations: { guest: newToken(), viewer: newToken() },
   code: newCode(),
@@ -52,13 +68,13 @@ export class RoomStore {
 
   /** The latest room that anyone is in, if sharing would not open it anyway. */
   earlier(): StoredRoom | undefined {
-    const { room, previous } = this.#file.read() ?? {};
+    const { room, previous } = this.#file.read(FILE) ?? {};
     const latest = room?.people.length ? room : (previous ?? room);
     return latest && !isToday(latest.usedAt) ? latest : undefined;
   }
 
   open(reopen: boolean): StoredRoom {
-    const room = this.#file.read()?.room;
+    const room = this.#file.read(FILE)?.room;
     const earlier = this.earlier();
     this.#previous = reopen ? undefined : earlier;
     if (reopen && earlier) return earlier;

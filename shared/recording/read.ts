@@ -92,7 +92,7 @@ export function readRecording(name: string, bytes: Uint8Array): Recording {
   const { format, version, calls, ignore = [] } = parsed;
   if (format !== FORMAT) throw refuse(foreign);
   if (version !== VERSION) {
-    const advice = Number(version) > VERSION ? ' Update Gangway to open it.' : '';
+    const advice = (asNumber(version) ?? 0) > VERSION ? ' Update Gangway to open it.' : '';
     throw refuse(`has format version ${JSON.stringify(version)}, and this Gangway reads version ${VERSION}.${advice}`);
   }
   if (!Array.isArray(calls)) throw refuse('is damaged: it has no "calls" list.');

@@ -52,7 +52,6 @@ test.each(['owner', 'guest'])('any control frame of the %s gets one answer', asy
       if (!message.event) answered(message);
     },
   );
-  socket.on('ping', () => socket.pong());
   const lost = closed.then((code) => ({ closed: code, stderr: room.output.stderr }));
   let results = 0;
   await fc.assert(

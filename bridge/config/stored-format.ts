@@ -1,0 +1,38 @@
+// Checks what was read from a stored file. It is not done with zod, which would be loaded at each start for this.
+
+import { GangwayError } from '../../shared/errors.ts';
+import { asObject } from '../../shared/json/json.ts';
+
+/** A list gives the shape of its items. A key that ends in `?` may be left out, and other keys may be there too. */
+export type Shape = 'string' | 'number' | 'boolean' | 'time' | [Shape] | { [key: string]: Shape };
+
+/** The path of the first value that does not fit. */
+function misfit(value: unknown, shape: Shape, path: string): string | undefined {
+  if (shape === 'time') return typeof value === 'number' && !Number.isNaN(new Date(value).getTime()) ? undefined : path;
+  if (typeof shape === 'string') return typeof value === shape ? undefined : path;
+  if (Array.isArray(shape)) {
+    if (!Array.isArray(value)) return path;
+    return value.map((item, at) => misfit(item, shape[0], `${path}[${at}]`)).find(Boolean);
+  }
+  if (typeof value !== 'object' || value === null) return path;
+  for (const [name, inner] of Object.entries(shape)) {
+    const key = name.endsWith('?') ? name.slice(0, -1) : name;
+    const member = (value as Record<string, unknown>)[key];
+    const found = key !== name && member === undefined ? undefined : misfit(member, inner, `${path}.${key}`);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Throws unless `parsed`, from the file at `path`, has this version and shape. */
+export function checkFormat(path: string, parsed: unknown, version: number, shape: Shape = {}): void {
+  const found = asObject(parsed).version;
+  if (found !== version) {
+    throw new GangwayError(
+      'config',
+      `${path} has format version ${JSON.stringify(found)}, and this Gangway reads version ${version}. Update Gangway, or move the file away.`,
+    );
+  }
+  const place = misfit(parsed, shape, '$');
+  if (place) throw new GangwayError('config', `${path} is damaged at ${place}. Mend it or move it away.`);
+}
