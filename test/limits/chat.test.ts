@@ -80,7 +80,7 @@ describe('in the bridge', () => {
     const wanting = (maxTokens) => step(guest, { ...requestOf('hi', tools(CHAT_LIMITS.tools)), maxTokens });
     const both = [wanting(CHAT_LIMITS.guestReplyTokens - 1), wanting(CHAT_LIMITS.guestReplyTokens + 1)];
     await expect(step(guest)).rejects.toMatchObject({ code: 'slow-down' });
-    for (const _ of both) (await room.asked()).finish(10, 'length');
+    for (let n = 0; n < 2; n++) (await room.asked()).finish(10, 'length');
     const results = await Promise.all(both);
     expect(results.map(({ ending }) => ending)).toEqual(['length', 'length']);
     expect(results.map(({ sent }) => JSON.parse(sent).max_tokens)).toEqual([2047, 2048]);
