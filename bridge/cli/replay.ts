@@ -7,7 +7,7 @@ import { pathMatcher, pathText } from '../../shared/diff/path.ts';
 import { diffText } from '../../shared/diff/render.ts';
 import { GangwayError } from '../../shared/errors.ts';
 import { stringifyJson } from '../../shared/json/json.ts';
-import { createMask, MASK } from '../../shared/secrets/mask.ts';
+import { createMask, hasMask } from '../../shared/secrets/mask.ts';
 import { loadRecording } from '../recording/file.ts';
 import { beforeExit, EXIT, exit, exitCodeOf } from './exit.ts';
 import { describeFailure, narrate, type NarrationOptions } from './narrate.ts';
@@ -27,7 +27,7 @@ type Verdict =
   | { verdict: 'skipped'; reason: string };
 
 function reasonToSkip({ method, params, failure }: Call): string | undefined {
-  if (method.includes(MASK) || params.includes(MASK)) return 'a secret was masked in its arguments';
+  if (hasMask(method) || hasMask(params)) return 'a secret was masked in its arguments';
   if (failure?.code === 'cancelled') return 'it was cancelled when it was recorded';
   return failure?.code === 'offline' || failure?.code === 'lost' ? 'its outcome was never known' : undefined;
 }
@@ -92,10 +92,11 @@ export async function replay(file: string, options: ReplayOptions): Promise<void
     await host.ready(server);
     cancel = () => host.cancel(server, id);
     const live = await host.call({ server, id, method: recorded.method, params: recorded.params });
-    // The recording is masked, so what it is compared with must be. Signing in adds secrets.
+    // Both sides are masked alike, since a recording may hold a secret that was missed. Signing in adds secrets.
     const known = servers.launcher.secrets();
     if (known.length !== secrets) [secrets, mask] = [known.length, createMask(known)];
-    const changes = diffCalls(recorded, { ...live, reply: live.reply && mask(live.reply) }, ignore);
+    const masked = (call: Call): Call => ({ ...call, reply: call.reply && mask(call.reply) });
+    const changes = diffCalls(masked(recorded), masked(live), ignore);
     const failure = live.failure && !live.reply ? mask(describeFailure(live.failure)) : undefined;
     return changes.length ? { verdict: 'different', changes, failure } : { verdict: 'same' };
   }

@@ -75,6 +75,7 @@ test('a secret inside base64 is in neither a recording nor a copied command', as
   await gangway(['call', 'w', 'echo', `message=${basic(SECRET)}`, '--record', file, ...servers({ API_KEY: SECRET })]);
   const masked = basic('[secret]'.padEnd(SECRET.length, '*'));
   expect(readFileSync(file, 'utf8').match(/Basic [\w+/=]+/g)).toEqual([masked, masked]);
+  expect((await gangway(['replay', file, ...servers({ API_KEY: SECRET })])).stdout).toContain('1 skipped');
   const call = toolCall('w', 'echo', JSON.stringify({ message: basic(SECRET) }));
   expect(shellCommand(call, {}, [], [SECRET]).line).toBe('gangway call w echo "${SECRET_1:?}"');
 });
