@@ -25,7 +25,7 @@ export class ReplKeyboard {
       input: process.stdin,
       // Results alone go to a redirected stdout.
       output: process.stdout.isTTY ? process.stdout : process.stderr,
-      history: this.#withFile((file) => file.read()?.lines),
+      history: this.#withFile((file) => file.read({ lines: ['string'] })?.lines),
       historySize: KEPT_LINES,
       removeHistoryDuplicates: true,
       async completer(line: string): Promise<[string[], string]> {
@@ -47,7 +47,8 @@ export class ReplKeyboard {
     this.#prompt();
     for await (const line of this.#editor) {
       const hasSecret = createMask(this.#launcher.secrets())(line) !== line;
-      if (!hasSecret) this.#withFile((file) => file.write({ lines: withLine(file.read()?.lines ?? [], line) }));
+      if (!hasSecret)
+        this.#withFile((file) => file.write({ lines: withLine(file.read({ lines: ['string'] })?.lines ?? [], line) }));
       this.#busy = true;
       yield line;
       this.#busy = false;

@@ -3,9 +3,10 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
+// Node's own `parseEnv` loses a variable that follows stray spaces or an indented comment.
+import { parse as parseEnvFile } from 'dotenv';
 import { messageOf } from '../../shared/errors.ts';
 import type { ServerConfig } from '../../shared/wire/servers.ts';
-import { parseEnvFile } from './env-file.ts';
 import { childEnvironment, isWhitelisted, readVariable } from './environment.ts';
 import type { Launch } from './launch.ts';
 import { isFile, readConfigText } from './parse.ts';

@@ -6,6 +6,7 @@ import type {
   OAuthTokens,
 } from '@modelcontextprotocol/client';
 import { StateFile } from '../../config/state-file.ts';
+import type { Shape } from '../../config/stored-format.ts';
 
 /** Tokens, with the one authorization server and the one resource that they may be shown to. */
 export interface Grant {
@@ -29,6 +30,8 @@ export interface Stored {
   grant?: Grant;
   registration?: Registration;
 }
+
+export const STORED_SHAPE: Shape = { 'grant?': { issuer: 'string', client: {}, tokens: { access_token: 'string' } } };
 
 /** A file for each URL, so that a bridge and a terminal share a sign-in and never write over another server's. */
 export function openStore(server: URL, clientId: string | undefined, dir?: string): StateFile<Stored> {
