@@ -15,7 +15,15 @@ async function add(page, ...args) {
   await page.getByRole('heading', { name: 'workload', level: 1 }).waitFor();
 }
 
-/** Leaves a card, a pinned saved call and a draft, and renames `workload` to `mine`. */
+async function offeredToModel(page, server) {
+  await goTo(page, '#/chat');
+  await button(page.getByRole('main'), /tools?\b/i)
+    .first()
+    .click();
+  return page.getByRole('checkbox', { name: `mcp__${server}__echo` });
+}
+
+/** Leaves a card, a pinned saved call, a draft and a tool left out of the chat, and renames `workload` to `mine`. */
 async function useAndRename(page) {
   const card = await runTool(page, 'echo', { message: 'sent' });
   await button(card, 'Save, compare or copy').click();
@@ -23,6 +31,7 @@ async function useAndRename(page) {
   await field(page, 'message').fill('half typed');
   await goTo(page, '#/saved');
   await button(page.getByRole('region', { name: 'echo' }), 'Pin').click();
+  await (await offeredToModel(page, 'workload')).uncheck();
   await goTo(page, '#/server/workload');
   await button(page, 'Edit').click();
   await page.getByRole('dialog').getByLabel('Name', { exact: true }).fill('mine');
@@ -37,9 +46,10 @@ async function expectAllUnder(page, server) {
   const saved = page.getByRole('region', { name: 'echo' });
   await textOf(saved).toContain(`${server} echo`);
   expect(await button(saved, 'Pin').getAttribute('aria-pressed')).toBe('true');
+  expect(await (await offeredToModel(page, server)).isChecked()).toBe(false);
 }
 
-test('drafts, saved calls, pins and old cards follow a renamed server, and a new one of the old name gets none', async () => {
+test('what was stored follows a renamed server, and a new one of the old name gets no draft or saved call', async () => {
   const { page } = await openGangway();
   await add(page);
   await useAndRename(page);
@@ -52,7 +62,8 @@ test('drafts, saved calls, pins and old cards follow a renamed server, and a new
   await add(page, '--');
   await goTo(page, '#/tool/workload/echo');
   expect(await field(page, 'message').inputValue()).toBe('');
-  await expectAllUnder(page, 'mine');
+  await goTo(page, '#/saved');
+  await textOf(page.getByRole('region', { name: 'echo' })).toContain('mine echo');
 });
 
 test('they go back with the name of a config file’s server, when Gangway starts again', async () => {

@@ -10,6 +10,7 @@ const key = (): string => `renames:${bridge.session?.scope}`;
 
 class Renames {
   #all = $derived(JSON.parse(recall(key()) ?? '[]') as Rename[]);
+  readonly former = $derived(this.#all.map(([from]) => from));
 
   /** The name that a server has now. One that is in use stands for itself. Reactive. */
   present(server: string): string {

@@ -6,8 +6,10 @@ import type { BuiltInHost } from '../../../shared/chat/built-ins.ts';
 import { gatherPool, modelPool } from '../../../shared/chat/gather.ts';
 import type { Pool, PoolTool } from '../../../shared/chat/pool.ts';
 import { GangwayError } from '../../../shared/errors.ts';
+import { ruleName } from '../../../shared/permissions/policy.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
 import { host, hosted } from '../../state/host.svelte.ts';
+import { renames } from '../../state/renames.svelte.ts';
 import { makeCall } from '../../state/run.svelte.ts';
 import { recall, remember } from '../../state/storage.ts';
 
@@ -31,9 +33,16 @@ function list(server: string, kind: Kind): Promise<Listing> {
   });
 }
 
+function afterRenames(tool: string): string {
+  const prefix = (server: string): string => ruleName({ kind: 'tool', server, name: '' });
+  const former = renames.former.find((server) => tool.startsWith(prefix(server)));
+  return former === undefined ? tool : prefix(renames.present(former)) + tool.slice(prefix(former).length);
+}
+
 class Tools {
+  #stored = $state.raw(JSON.parse(recall(offKey()) ?? '[]') as string[]);
   /** The names of those that the person has left out. */
-  off = $state.raw(new Set(JSON.parse(recall(offKey()) ?? '[]') as string[]));
+  readonly off = $derived(new Set(this.#stored.map(afterRenames)));
   /** Why a server's tools were missing from the last step. */
   problems = $state.raw<string[]>([]);
 
@@ -56,8 +65,8 @@ class Tools {
   pick(tools: PoolTool[], on: boolean): void {
     const off = new Set(this.off);
     for (const { name } of tools) off[on ? 'delete' : 'add'](name);
-    this.off = off;
-    remember(offKey(), JSON.stringify([...off]));
+    this.#stored = [...off];
+    remember(offKey(), JSON.stringify(this.#stored));
   }
 
   async offer(): Promise<Offer> {
