@@ -17,7 +17,8 @@ const POLICY = [
   'sandbox allow-scripts',
   "default-src 'none'",
   `script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}' data:`,
-  'worker-src blob:',
+  // Firefox holds a worker's static imports to this directive, and the learner's are `data:` modules.
+  'worker-src blob: data:',
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'self'",

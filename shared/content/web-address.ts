@@ -10,10 +10,20 @@ export interface WebAddress {
 
 export const NOT_A_WEB_PAGE = 'This is not an http or https address, so it cannot be opened.';
 
+/** Safari 16 has no `URL.canParse`. */
+function parsed(text: string): URL | undefined {
+  try {
+    return new URL(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Undefined unless it is an http(s) URL. What is shown is the parsed form, since that is where a browser would go. */
 export function webAddress(text: unknown): WebAddress | undefined {
-  if (typeof text !== 'string' || !URL.canParse(text)) return undefined;
-  const { href, protocol, username, password, host, hostname } = new URL(text);
+  const url = typeof text === 'string' ? parsed(text) : undefined;
+  if (!url) return undefined;
+  const { href, protocol, username, password, host, hostname } = url;
   if (protocol !== 'https:' && protocol !== 'http:') return undefined;
   const warnings = [];
   if (/(^|\.)xn--/.test(hostname)) warnings.push('This host name has international letters, which can imitate others.');

@@ -187,6 +187,10 @@ test("a guest's code, on plain HTTP under a prefix, reaches neither the token no
     rtc: `new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${udp.address().port}' }] })`,
     navigation: `location.assign('http://${target}/')`,
     worker: `new Worker(URL.createObjectURL(new Blob([''])))`,
+    nestedFetch: `new Promise((yes, no) => Object.assign(
+      new Worker('data:text/javascript,fetch("http://${target}/", { mode: "no-cors" }).then(() => postMessage(1), () => postMessage(0))'),
+      { onmessage: ({ data }) => (data ? yes() : no()), onerror: no },
+    ))`,
     frame: `postMessage('hello')`,
     parent: 'parent.location',
     storage: 'localStorage.length',

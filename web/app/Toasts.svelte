@@ -4,8 +4,9 @@
 
   /** A popover, shown anew for each message, so that it lies above an open dialog. */
   function raise(box: HTMLElement): void {
-    box.togglePopover(false);
-    box.togglePopover(toasts.shown.length > 0);
+    // Safari 16 has no popovers, and shows it as a plain fixed box.
+    box.togglePopover?.(false);
+    box.togglePopover?.(toasts.shown.length > 0);
   }
 </script>
 
@@ -21,6 +22,7 @@
 <style>
   /* Clear of the buttons that send something, which are at the right and at the bottom of the centre. */
   .toasts {
+    position: fixed;
     inset: auto auto var(--space-3) var(--space-3);
     max-width: min(24rem, 100vw - var(--space-5));
     padding: 0;
