@@ -100,7 +100,7 @@ export const withheldVariable: Rule = ({ failure, config, output }) => {
 export const codeMissing: Rule = ({ failure, config, output }) => {
   const evidence = lineWith(output, /Cannot find (module|package)|No module named|can't open file/);
   if (failure?.code !== 'exited' || !config || !evidence) return undefined;
-  const isFile = /can't open file|module '(\/|\w:)/.test(evidence);
+  const isFile = /can't open file|module '(\.{0,2}\/|\w:)/.test(evidence);
   return {
     id: isFile ? 'file-missing' : 'dependency-missing',
     cause: isFile

@@ -67,6 +67,8 @@ test.each([
   [{ command: 'npx -y thing' }, { code: 'command-missing' }, 'command-has-arguments'],
   [{ command: 'C:\\Program Files\\x.exe' }, { code: 'command-missing' }, 'command-missing'],
   [{ command: 'node' }, { stderr: "Error: Cannot find module '/a/server.js'" }, 'file-missing'],
+  [{ command: 'node' }, { stderr: "Error: Cannot find module './tools'" }, 'file-missing'],
+  [{ command: 'node' }, { stderr: "Error: Cannot find module '@scope/tools'" }, 'dependency-missing'],
   [{ command: 'python3' }, { stderr: "ModuleNotFoundError: No module named 'mcp'" }, 'dependency-missing'],
   [docker('run -i x'), { stderr: 'Cannot connect to the Docker daemon' }, 'engine-down'],
   [{}, { code: 'handshake', message: 'Invalid result for initialize: serverInfo.version' }, 'malformed-handshake'],
