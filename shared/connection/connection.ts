@@ -1,7 +1,5 @@
 import { now } from '../clock.ts';
-import { stringifyJson } from '../json/json.ts';
-import { members, objectText, sourceAt, withMembers } from '../json/source-text.ts';
-import type { Ending, Entry, Note, Status } from '../wire/channel.ts';
+import type { Ending, Entry, Status } from '../wire/channel.ts';
 import type { Handshake as Era, ServerSummary } from '../wire/servers.ts';
 import { ChannelClient, type Position } from './channel-client.ts';
 import { FailureError, LOST, NOT_SENT, rpcFailure, type Failure } from './failure.ts';
@@ -10,7 +8,7 @@ import type { Dial } from './link.ts';
 import { readMessages, type Message, type Reply } from './message.ts';
 import type { Sent, Waiter } from './requests.ts';
 import { Rpc } from './rpc.ts';
-import { envelope } from './session.ts';
+import { envelope, withMeta } from './session.ts';
 import { IDLE, type ConnectionState } from './state.ts';
 
 /** All that a later page needs to carry on where this one stops. */
@@ -150,9 +148,7 @@ export class Connection {
   send(method: string, params: string, waiter: Waiter, tag?: string): Sent {
     const { session, logLevel } = this.state;
     const progressToken = waiter.progress && session?.era !== 'none' ? this.rpc.nextId : undefined;
-    const added = members(stringifyJson({ ...envelope(session, logLevel), progressToken }));
-    const meta = objectText(new Map([...added, ...members(sourceAt(params, '_meta') ?? '')]));
-    return this.rpc.request(method, added.length ? withMembers(params, { _meta: meta }) : params, waiter, tag);
+    return this.rpc.request(method, withMeta(params, { ...envelope(session, logLevel), progressToken }), waiter, tag);
   }
 
   /** A request that needs no card and does not outlive the page. Rejects with a FailureError. */
@@ -179,7 +175,7 @@ export class Connection {
       this.#events.observed(entry, body);
       if (entry.t === 'start') this.#started(entry.run, known);
       else if (entry.t === 'status' && !known) this.#status(entry.status);
-      else if (entry.t === 'note' && !known) this.#note(entry.note);
+      else if (entry.t === 'note' && !known) this.rpc.noted(entry.note);
     }
     this.replayTime = undefined;
   }
@@ -198,11 +194,6 @@ export class Connection {
       this.rpc.garbled(message.line);
     } else if (message.method === 'notifications/progress') this.rpc.requests.progress(message.params);
     else this.#events.received(message);
-  }
-
-  #note({ topic, text, requestId }: Note): void {
-    if (topic === 'unfinished-line') this.rpc.unfinished(text);
-    else if (topic !== 'http') this.rpc.requests.hold(requestId, topic === 'waiting' ? text : undefined);
   }
 
   #reset(): void {

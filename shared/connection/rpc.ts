@@ -2,6 +2,7 @@ import { isTooDeep } from '../json/depth.ts';
 import { asObject, stringifyJson, type Json } from '../json/json.ts';
 import { objectText } from '../json/source-text.ts';
 import { LIMITS } from '../limits.ts';
+import type { Note } from '../wire/channel.ts';
 import type { ChannelClient } from './channel-client.ts';
 import { NOISE_ADVICE, type Failure } from './failure.ts';
 import { idOfGarbledReply, readMessages, type Message, type Reply } from './message.ts';
@@ -93,8 +94,14 @@ export class Rpc {
     setTimeout(() => this.requests.take(id)?.fail(failure), GARBLED_GRACE_MS);
   }
 
+  /** What the bridge says of a request. */
+  noted({ topic, text, requestId }: Note): void {
+    if (topic === 'unfinished-line') this.#unfinished(text);
+    else if (topic !== 'http') this.requests.hold(requestId, topic === 'waiting' ? text : undefined);
+  }
+
   /** Ends a request whose whole reply stands on stdout with no newline after it. */
-  unfinished(text: string): void {
+  #unfinished(text: string): void {
     const [first] = readMessages(text);
     if (first?.kind !== 'reply') return;
     const message = 'The server wrote its reply with no newline after it. End each message with \\n, and flush.';

@@ -1,4 +1,5 @@
-import type { JsonObject } from '../json/json.ts';
+import { stringifyJson, type JsonObject } from '../json/json.ts';
+import { members, objectText, sourceAt, withMembers } from '../json/source-text.ts';
 import { VERSION } from '../version.ts';
 
 /** What a handshake settled. It holds for one run of the server. */
@@ -33,4 +34,11 @@ export function envelope(session: Session | undefined, logLevel: string | undefi
     'io.modelcontextprotocol/clientCapabilities': CLIENT_CAPABILITIES.modern,
     'io.modelcontextprotocol/logLevel': session.capabilities.logging ? (logLevel ?? 'debug') : undefined,
   };
+}
+
+/** Adds to the `_meta` of params that are source text. What they have there already wins. */
+export function withMeta(params: string, meta: JsonObject): string {
+  const added = members(stringifyJson(meta));
+  if (!added.length) return params;
+  return withMembers(params, { _meta: objectText(new Map([...added, ...members(sourceAt(params, '_meta') ?? '')])) });
 }
