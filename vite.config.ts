@@ -39,6 +39,20 @@ const bridgeAsCommonJs: Plugin = {
   },
 };
 
+/** The entry imports the shell when it runs. Named in the HTML too, they are fetched side by side. */
+const preloadShell: Plugin = {
+  name: 'preload-shell',
+  transformIndexHtml(_, { bundle = {} }) {
+    const shell = Object.values(bundle).find((file) => file.type === 'chunk' && file.name === 'shell');
+    if (shell?.type !== 'chunk') throw new Error('The bundle has no shell.');
+    return [shell.fileName, ...(shell.viteMetadata?.importedCss ?? [])].map((file) => ({
+      tag: 'link',
+      attrs: { rel: file.endsWith('.css') ? 'stylesheet' : 'modulepreload', crossorigin: true, href: `./${file}` },
+      injectTo: 'head',
+    }));
+  },
+};
+
 const gzipAssets: Plugin = {
   name: 'gzip-assets',
   applyToEnvironment: ({ name }) => name === 'client',
@@ -62,9 +76,9 @@ const copyExampleData: Plugin = {
 export default defineConfig({
   root: at('web'),
   base: './',
-  plugins: [svelte({ configFile: false }), bridgeAsCommonJs, gzipAssets, copyExampleData],
-  // No chunk may import a worker's entry: some WebKit versions would run it a second time.
-  worker: { format: 'es', rolldownOptions: { preserveEntrySignatures: 'strict' } },
+  plugins: [svelte({ configFile: false }), bridgeAsCommonJs, preloadShell, gzipAssets, copyExampleData],
+  // A worker is one file: each further request delays the start, and WebKit runs an entry again when a chunk imports it.
+  worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false } } },
   builder: {
     async buildApp(builder) {
       for (const [name, environment] of Object.entries(builder.environments))

@@ -49,7 +49,7 @@ export const METHOD_NOT_FOUND = -32601;
 export const CANCELLED: Failure = { code: 'cancelled', message: 'Cancelled.' };
 export const NOT_SENT: Failure = {
   code: 'offline',
-  message: 'The bridge could not be reached, so this was not sent. Try again when the connection is back.',
+  message: 'Gangway could not be reached, so this was not sent. Try again when the connection is back.',
 };
 export const TOO_LARGE: Failure = {
   code: 'too-large',
@@ -57,6 +57,6 @@ export const TOO_LARGE: Failure = {
 };
 export const LOST: Failure = {
   code: 'lost',
-  message: 'The bridge no longer has the process that this ran on. It may or may not have taken effect.',
+  message: 'Gangway no longer has the process that this ran on. It may or may not have taken effect.',
 };
 export const NOISE_ADVICE = 'stdout carries the protocol and nothing else: log to stderr.';

@@ -3,7 +3,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { LocalEvents, LocalRun } from './local-server.ts';
 
 /** One run of an SDK server on the SDK's in-memory transport. */
-export async function serveInMemory(create: () => McpServer, events: LocalEvents): Promise<LocalRun> {
+export async function serveInMemory(create: () => McpServer, events: Omit<LocalEvents, 'ended'>): Promise<LocalRun> {
   const [near, far] = InMemoryTransport.createLinkedPair();
   near.onmessage = (message) => events.line(JSON.stringify(message));
   await near.start();

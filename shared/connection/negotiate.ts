@@ -1,4 +1,4 @@
-// The SDK's client settles the era and the version. It is loaded apart, while the server starts.
+// The SDK's client settles the era and the version. It is run only when needed, while the server starts.
 
 import { Client, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
 import { asObject, type JsonObject } from '../json/json.ts';

@@ -56,6 +56,28 @@ test('guests follow the owner’s calls only while they present, break away, rej
   await names(ben).toEqual(['blob']);
 });
 
+test('a guest whose page is slow to load misses none of the presented calls', async () => {
+  const { bridge, owner } = await shareRoom();
+  const ada = await joinByLink(bridge.guestUrl);
+  await inShare(owner, 'Present');
+  await outcome(await runTool(owner, 'count'));
+  await names(ada).toEqual(['count']);
+  const shell = new Promise<any>((held) => void ada.route('**/shell-*.js', held));
+  const greeted = ada.waitForEvent('websocket').then((socket) => {
+    let frames = '';
+    socket.on('framereceived', ({ payload }) => (frames += payload));
+    return () => frames;
+  });
+  await ada.reload({ waitUntil: 'commit' });
+  const frames = await greeted;
+  await expect.poll(frames).toContain('COUNT-1');
+  await runTool(owner, 'echo', { message: 'while it loads' });
+  await expect.poll(frames).toContain('while it loads');
+
+  await (await shell).continue();
+  await names(ada).toEqual(['echo', 'count']);
+});
+
 test('a viewer and the projector see masked calls and no controls', { timeout: 120_000 }, async () => {
   const { lan, bridge, owner } = await shareRoom();
   const dialog = await openShare(owner);

@@ -19,7 +19,7 @@ test('a guest whose network is cut for 30 s loses nothing', { timeout: 120_000 }
   await button(owner, 'Allow once').click();
   await inShare(owner, 'Present');
   await runTool(owner, 'echo', { message: 'while you were away' });
-  await guest.getByText('The bridge cannot be reached').waitFor();
+  await guest.getByText('Gangway cannot be reached').waitFor();
   await outage;
   expect(await waiting.getAttribute('data-state')).toBe('running');
   lan.mend();

@@ -30,7 +30,7 @@
   <Standby><Slot name="signedOut" props={{ link }} /></Standby>
 {:else if !hosted.open}
   {#if bridge.status === 'offline'}
-    <Standby title="The bridge cannot be reached"><p class="muted">This page keeps trying.</p></Standby>
+    <Standby title="Gangway cannot be reached"><p class="muted">This page keeps trying.</p></Standby>
   {/if}
 {:else if view?.layout === 'bare'}
   <Load component={view.component} props={{ parts: route.parts }} />

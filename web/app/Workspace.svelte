@@ -43,7 +43,7 @@
   </header>
   <div class="banners">
     {#if bridge.status === 'offline'}
-      <p class="notice warn" role="status">The bridge cannot be reached. Reconnecting… Calls under way carry on.</p>
+      <p class="notice warn" role="status">Gangway cannot be reached. Reconnecting… Calls under way carry on.</p>
     {/if}
     <Slot name="banner" />
   </div>

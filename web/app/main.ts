@@ -1,27 +1,13 @@
-import '../ui/base.css';
-import { mount } from 'svelte';
+// The page's entry is small, so that the servers and the worker start while the shell is still loading.
+
 import { bridge } from '../state/bridge.svelte.ts';
 import { join, signIn, takeLink, token } from '../state/credentials.ts';
-import { features, viewNamed, type Feature } from '../state/features.ts';
-import { hosted } from '../state/host.svelte.ts';
-import { route } from '../state/route.svelte.ts';
-import { storageKey } from '../state/storage.ts';
 import { attempt, toast } from '../state/toasts.svelte.ts';
-import App from './App.svelte';
-
-features.push(
-  ...Object.values(import.meta.glob<Feature>('../features/*/feature.ts', { eager: true, import: 'feature' })),
-);
+// The presenter's calls come one by one, and none may pass before there is a listener.
+import '../state/room.svelte.ts';
+import '../state/worker.ts';
 
 const link = takeLink();
-const isBare = (): boolean => viewNamed(route.view)?.layout === 'bare';
-const startedBare = isBare();
-
-const stopWaiting = bridge.on('session', async ({ scope }) => {
-  stopWaiting();
-  await hosted.start(scope, !startedBare);
-  for (const feature of features) feature.start?.();
-});
 
 async function enter(): Promise<void> {
   const invitation = link.get('join');
@@ -34,14 +20,7 @@ async function enter(): Promise<void> {
 }
 
 void enter().then(() => bridge.connect());
+void import('./shell.ts').then(({ showShell }) => showShell(link));
 
 addEventListener('online', () => bridge.redial());
 addEventListener('offline', () => bridge.redial());
-// A link pasted over this page's address does not load it anew by itself. Nor does leaving a view that only looks on.
-addEventListener('hashchange', () => (/^#\w+=/.test(location.hash) || (startedBare && !isBare())) && location.reload());
-addEventListener(
-  'storage',
-  ({ key }) => key === storageKey('token') && bridge.status !== 'online' && !startedBare && (hosted.taken = true),
-);
-
-mount(App, { target: document.body, props: { link } });

@@ -20,7 +20,7 @@
 {#if hosted.summary(server)?.disabled}
   <p class="notice">This server is disabled in its config.</p>
 {:else if phase.is === 'starting'}
-  <p class="notice" role="status">{phase.waiting}…</p>
+  <p class="notice starting" role="status">{phase.waiting}…</p>
 {:else if phase.is === 'stopped' || (phase.is === 'failed' && brief)}
   <div class={['notice row', phase.is === 'failed' && 'warn']} role="status">
     <span class="grow">
@@ -42,3 +42,17 @@
   {#each warnings as warning (warning)}<p class="notice warn">{warning}</p>{/each}
   {#if error}<FailureNotice {server} failure={error} />{/if}
 {/each}
+
+<style>
+  /* Most starts are over by then, and nothing under the notice has to jump. */
+  .starting {
+    animation: unseen 0.4s;
+  }
+
+  @keyframes unseen {
+    from,
+    to {
+      display: none;
+    }
+  }
+</style>

@@ -33,7 +33,8 @@
 
   .starting {
     background: var(--warn);
-    animation: pulse 0.8s infinite alternate;
+    /* A quick start is over before it begins, and costs no frames. */
+    animation: pulse 0.8s 0.5s infinite alternate;
   }
 
   @keyframes pulse {

@@ -18,7 +18,7 @@ export interface SandboxEvents extends LocalEvents {
 }
 
 const LOADING_BEATS = 60;
-const NOT_LOADED = 'The sandbox did not load. Check the connection to the bridge, and start the server again.';
+const NOT_LOADED = 'The sandbox did not load. Check the connection, and start the server again.';
 const LOOP = `The server was busy for ${(SANDBOX.missedBeats * SANDBOX.beatMs) / 1000} s without a break, and was stopped. Look for a loop that never ends.`;
 
 /** The sandbox can fetch nothing, so the page hands it its program. */

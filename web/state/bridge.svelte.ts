@@ -16,7 +16,7 @@ import { token, whoAmI } from './credentials.ts';
 type Listener = (data: never) => void;
 
 const offline = (): GangwayError =>
-  new GangwayError('offline', 'The bridge cannot be reached. Try again when it is back.');
+  new GangwayError('offline', 'Gangway cannot be reached. Try again when it is back.');
 
 /** The page's end of the control socket. */
 class Bridge {

@@ -17,8 +17,9 @@ import { bridge } from './bridge.svelte.ts';
 import { calls } from './calls.svelte.ts';
 import { clientId, token } from './credentials.ts';
 import { toast } from './toasts.svelte.ts';
+import { worker } from './worker.ts';
 
-const backstage = wrap<Backstage>(new Worker(new URL('../worker/main.ts', import.meta.url), { type: 'module' }));
+const backstage = wrap<Backstage>(worker);
 
 /** Each method of these returns a promise, and takes plain data, not `$state` proxies. Use them once `hosted.open`. */
 export const host = backstage.host as unknown as Remote<Host>;
@@ -38,7 +39,7 @@ class Hosted {
   readonly #states = new SvelteMap<string, ConnectionState>();
   readonly #catalogs = new SvelteMap<string, Catalog>();
   readonly #listeners = new Set<(event: PageEvent) => void>();
-  readonly #locals = new Map<string, { name: string; server: 'hello' | StartLocal }>();
+  readonly #locals = new Map<string, { name: string; server: StartLocal }>();
   #ofBridge: ServerSummary[] = [];
   #connects = false;
 
@@ -90,11 +91,10 @@ class Hosted {
 
   /**
    * Adds a server that runs in this browser, until `removeLocal` or a reload. It shows in the tree, and `host` starts,
-   * restarts and stops it like any other. `server` is called in the page for each run; 'hello' is the bundled example,
-   * which runs in the worker. Returns its name: `wanted`, or `wanted-in-process` if the bridge has one of that name.
-   * Adding it again changes nothing. Use it once `open`.
+   * restarts and stops it like any other. `server` is called in the page for each run. Returns its name: `wanted`, or
+   * `wanted-in-process` if the bridge has one of that name. Adding it again changes nothing. Use it once `open`.
    */
-  addLocal(wanted: string, server: 'hello' | StartLocal): string {
+  addLocal(wanted: string, server: StartLocal): string {
     const added = this.#locals.get(wanted);
     if (added) return added.name;
     const name = localName(
@@ -102,7 +102,7 @@ class Hosted {
       this.servers.map((other) => other.name),
     );
     this.#locals.set(wanted, { name, server });
-    const start = server === 'hello' ? server : proxy<StartLocal>(async (events) => proxy(await server(events)));
+    const start = proxy<StartLocal>(async (events) => proxy(await server(events)));
     void backstage.addLocal(name, start);
     this.#publish();
     return name;

@@ -13,9 +13,6 @@ import { ChannelSockets, type Endpoint } from './socket-dial.ts';
 /** How many ended calls the page starts with. It asks for older ones. */
 const RECENT_CALLS = 100;
 
-// The first handshake will want it, and it is the largest thing to fetch.
-import('../../shared/connection/negotiate.ts').catch(() => {});
-
 const database = openDatabase();
 // Each use reports its failure.
 database.catch(() => {});
@@ -46,11 +43,12 @@ class Backstage {
     for (const call of stored?.calls ?? []) outbox.add({ type: 'call', call });
   }
 
-  /** Says that a name is a local server's: the bundled example, which runs here, or one that the page starts. */
-  addLocal(name: string, server: 'hello' | StartLocal): void {
-    const start: StartLocal = async (events) =>
-      server === 'hello' ? (await import('./hello.ts')).startHello(events) : server(proxy(events));
-    this.#locals.set(name, dialLocal(start));
+  /** Says that a name is that of a server which the page starts. */
+  addLocal(name: string, start: StartLocal): void {
+    this.#locals.set(
+      name,
+      dialLocal((events) => start(proxy(events))),
+    );
   }
 
   removeLocal(name: string): void {

@@ -56,7 +56,7 @@ export class AppSession {
         toolInfo: { tool: tool?.definition as never },
       });
       const bridge = this.#newBridge(sandbox, context());
-      const unreachable = `Apps run on a second port of the bridge, and ${new URL(sandbox.url).host} cannot be reached from here.`;
+      const unreachable = `Apps run on a second port, and ${new URL(sandbox.url).host} cannot be reached from here.`;
       const timer = setTimeout(() => signal.aborted || this.#closed(unreachable), PROXY_MS);
       bridge.addEventListener('sandboxready', () => {
         clearTimeout(timer);

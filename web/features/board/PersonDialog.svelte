@@ -58,6 +58,6 @@
       {/snippet}
     </CallCard>
   {:else}
-    <p class="notice">No calls since the bridge started.</p>
+    <p class="notice">No calls since Gangway started.</p>
   {/each}
 </Dialog>

@@ -3,6 +3,7 @@ import { lazy, type Feature } from '../../state/features.ts';
 import { hosted } from '../../state/host.svelte.ts';
 import { go } from '../../state/route.svelte.ts';
 import ChatButton from './ChatButton.svelte';
+import { startHello } from './hello.ts';
 import { setup } from './setup.svelte.ts';
 
 const mayChat = (): boolean => setup.now.choices.length > 0;
@@ -22,7 +23,7 @@ export const feature: Feature = {
   start() {
     bridge.on('chat.setup', (now) => {
       setup.now = now;
-      if (now.chosen?.provider === 'mock') hosted.addLocal('hello', 'hello');
+      if (now.chosen?.provider === 'mock') hosted.addLocal('hello', startHello);
       else hosted.removeLocal('hello');
     });
   },

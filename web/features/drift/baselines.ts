@@ -1,6 +1,8 @@
 // What each server offered when the owner last accepted it. Catalogs can be large, so they are kept in IndexedDB.
 
 import { openDB } from 'idb';
+import type { Catalog } from '../../../shared/catalog/catalog.ts';
+import type { ConnectionState } from '../../../shared/connection/state.ts';
 import { driftBetween } from '../../../shared/drift/drift.ts';
 import { snapshotOf, type Snapshot } from '../../../shared/drift/snapshot.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
@@ -10,14 +12,21 @@ import { drifted } from './drifted.svelte.ts';
 
 const VERSION = 1;
 const STORE = 'baselines';
-/** The lists of one start arrive one by one, and a result that the person waits for may be right behind them. */
-const GATHER_MS = 200;
+/** The lists of one start arrive one by one. */
+const GATHER_MS = 100;
 /** Servers often add tools just after the handshake. On first sight, that is no change. */
 const SETTLING_MS = 2000;
 
 interface Baseline {
   at: number;
   snapshot: Snapshot;
+}
+
+/** A server as it was when one of its lists came. */
+interface Sight {
+  at: number;
+  state: ConnectionState;
+  catalog: Catalog;
 }
 
 interface Followed {
@@ -66,16 +75,16 @@ function compare(server: string, { baseline }: Followed): void {
   else drifted.delete(server);
 }
 
-export async function listed(server: string): Promise<void> {
-  const { run } = hosted.state(server);
-  const now = present(server);
+export async function listed(server: string, { at, state: { run, session }, catalog }: Sight): Promise<void> {
+  if (!session) return;
+  const now = snapshotOf(session.protocolVersion, catalog);
   const entry = await follow(server);
-  if (!now) return;
   const { baseline } = entry;
-  const at = Date.now();
   if (!baseline) entry.first = { run, at };
   const { first } = entry;
-  const used = calls.all.some((call) => call.server === server && call.startedAt > (first?.at ?? 0));
+  const used = calls.all.some(
+    (call) => call.server === server && call.startedAt > (first?.at ?? 0) && call.startedAt <= at,
+  );
   if (!baseline || (first?.run === run && at - first.at < SETTLING_MS && !used)) entry.baseline = { at, snapshot: now };
   else if (Object.keys(now).some((list) => !(list in baseline.snapshot))) {
     entry.baseline = { ...baseline, snapshot: { ...now, ...baseline.snapshot } };

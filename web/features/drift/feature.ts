@@ -6,6 +6,9 @@ import { drifted } from './drifted.svelte.ts';
 /** A guest's lists change with their rights. Only the owner has details, and only of the bridge's servers. */
 const isFollowed = (server: string): boolean => hosted.summary(server)?.details !== undefined;
 
+/** A result that the person waits for may be right behind a list. */
+const DEFER_MS = 200;
+
 export const feature: Feature = {
   views: { changes: { component: lazy(() => import('./ChangesView.svelte')), layout: 'page' } },
   slots: {
@@ -23,7 +26,9 @@ export const feature: Feature = {
   start() {
     hosted.listen((event) => {
       if (event.type !== 'list' || !isFollowed(event.server)) return;
-      void import('./baselines.ts').then(({ listed }) => listed(event.server));
+      const { server } = event;
+      const sight = { at: Date.now(), state: hosted.state(server), catalog: hosted.catalog(server) };
+      setTimeout(() => void import('./baselines.ts').then(({ listed }) => listed(server, sight)), DEFER_MS);
     });
   },
 };
