@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { LIMITS } from '../../shared/limits.ts';
 import { CLOSE, type Down, type Ending, type Output, type Status, type Up } from '../../shared/wire/channel.ts';
 import { Backlog, weigh, type Logged } from './backlog.ts';
+import { Flood } from './flood.ts';
 import type { OpenSource, Source } from './source.ts';
 
 /** The one client that a channel serves at a time: a socket, or the terminal in this process. */
@@ -26,6 +27,7 @@ export class Channel {
   readonly #open: OpenSource;
   readonly #limits: ChannelLimits;
   readonly #backlog: Backlog;
+  readonly #flood = new Flood((t, body) => this.#log({ t }, body));
   #reader?: Reader;
   #source?: Source;
   #status?: Status;
@@ -94,7 +96,7 @@ export class Channel {
     this.#unreadBytes = 0;
     this.#source = this.#open({
       status: (status) => this.#changed(status),
-      lines: (batch) => this.#output({ t: 'stdout' }, batch),
+      lines: (batch) => this.#flood.add('stdout', batch),
       stderr: (text) => this.#stderr(text),
       note: (note) => this.#output({ t: 'note', note }),
       drain: () => (this.#unreadBytes = 0),
@@ -124,6 +126,7 @@ export class Channel {
   }
 
   #write({ run, tag, skipped }: Up & { t: 'send' }, line: Buffer): void {
+    this.#flood.end();
     const n = (this.#sent += 1 + (skipped ?? 0));
     // A line meant for a run that is over must not act on the next.
     if (run !== this.#run || !this.#source) return;
@@ -148,10 +151,15 @@ export class Channel {
     if (this.#full) return void (this.#skippedStderr += text.length);
     const gap = this.#skippedStderr ? `\n[${this.#skippedStderr} characters of stderr were skipped]\n` : '';
     this.#skippedStderr = 0;
-    this.#output({ t: 'stderr' }, Buffer.from(gap + text));
+    this.#flood.add('stderr', Buffer.from(gap + text));
   }
 
-  #output(output: Output, body?: Buffer): void {
+  #output(output: Output): void {
+    this.#flood.end();
+    this.#log(output);
+  }
+
+  #log(output: Output, body?: Buffer): void {
     const logged = { entry: { ...output, n: ++this.#outputs, at: Date.now() }, body };
     this.#backlog.add(logged);
     this.#forward(logged);

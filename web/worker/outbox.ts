@@ -3,8 +3,8 @@ import type { HostEvent } from '../../shared/host/events.ts';
 /** `taken`: another tab of this browser now has the channels. */
 export type PageEvent = HostEvent | { type: 'taken' };
 
-/** About one frame of the screen. */
-const GAP_MS = 16;
+/** Too short to be felt. A quick call is over by then, and its card is drawn once. */
+const GAP_MS = 50;
 
 /** Events with the same key replace one another. */
 function keyOf(event: PageEvent): string {
@@ -14,7 +14,10 @@ function keyOf(event: PageEvent): string {
   return event.type === 'updated' ? JSON.stringify(event) : event.type;
 }
 
-/** Hands events to the page: a flood once a frame, and what a person waits for at once. */
+const isAwaited = (event: PageEvent): boolean =>
+  event.type === 'list' || (event.type === 'call' && event.call.state !== 'running');
+
+/** Hands events to the page: a flood a few frames apart, and what a person waits for at once. */
 export class Outbox {
   readonly #post: (events: PageEvent[]) => void;
   readonly #waiting = new Map<string, PageEvent>();
@@ -31,8 +34,7 @@ export class Outbox {
     this.#toldOfStorage ||= event.type === 'storage';
     // The page asks for the frames that it shows.
     this.#waiting.set(keyOf(event), event.type === 'traffic' ? { ...event, frame: undefined } : event);
-    const awaited = event.type === 'list' || (event.type === 'call' && event.call.state !== 'running');
-    if (awaited) queueMicrotask(() => this.#flush());
+    if (isAwaited(event)) queueMicrotask(() => this.#flush());
     else this.#timer ??= setTimeout(() => this.#flush(), GAP_MS);
   }
 

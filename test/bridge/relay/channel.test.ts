@@ -86,14 +86,17 @@ test('a server that reads nothing is stopped before its input fills the memory',
 test('a client that resumes from any confirmed point gets all later output, once and in order', () => {
   fc.assert(
     fc.property(fc.array(fc.nat(900), { minLength: 1 }), fc.nat(), (sizes, pick) => {
-      const { attach, write } = rig();
-      const { up } = attach();
-      for (const size of sizes) write(size);
-      const last = sizes.length + 1;
-      const n = pick % (last + 1);
+      const { server, attach } = rig();
+      const { frames, up } = attach();
+      const lines = sizes.map((size, at) => `${String(at).padEnd(size)}\n`);
+      for (const line of lines) server.events.lines(Buffer.from(line));
+      const n = pick % (frames.findLast((frame) => frame.n).n + 1);
       up({ t: 'ack', n });
-      const numbers = attach(n).frames.flatMap((frame) => frame.n ?? []);
-      expect(numbers).toEqual(Array.from({ length: last - n }, (_, at) => n + 1 + at));
+      const resumed = attach(n).frames;
+      server.events.status({ state: 'running' });
+      const all = [...frames.filter((frame) => frame.n <= n), ...resumed.filter((frame) => frame.n)];
+      expect(all.map((frame) => frame.n)).toEqual(all.map((_, at) => at + 1));
+      expect(all.map(({ t, body }) => (t === 'stdout' ? body : '')).join('')).toBe(lines.join(''));
     }),
     { seed: 5 },
   );
@@ -117,4 +120,24 @@ test('any bytes are a frame of one line, or are refused', () => {
     }),
     { seed: 6, numRuns: 2000 },
   );
+});
+
+test('a flood comes in few frames, whole and in order, and a line from the client ends it', async () => {
+  const { server, attach } = rig();
+  const { frames, up } = attach();
+  const bodies = (t) => frames.filter((frame) => frame.t === t).map(({ body }) => body);
+  const lines = Array.from({ length: 100 }, (_, n) => `${n}\n`);
+  for (const line of lines) server.events.lines(Buffer.from(line));
+  await expect.poll(() => bodies('stdout').join('')).toBe(lines.join(''));
+  expect(bodies('stdout')).toHaveLength(9);
+
+  server.events.lines(Buffer.from('held\n'));
+  server.events.stderr('logged');
+  up({ t: 'send', run: 1 }, 'call');
+  server.events.lines(Buffer.from('at once\n'));
+  expect(frames.slice(-3).map(({ body }) => body)).toEqual(['held\n', 'logged', 'at once\n']);
+
+  for (const line of lines) server.events.lines(Buffer.from(line));
+  server.events.status({ state: 'ended', ending: { code: 'exited', message: '' } });
+  expect(frames.slice(-2)).toMatchObject([{ body: expect.stringMatching(/99\n$/) }, { t: 'status' }]);
 });
