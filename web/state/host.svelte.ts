@@ -25,6 +25,7 @@ const backstage = wrap<Backstage>(worker);
 export const host = backstage.host as unknown as Remote<Host>;
 export const traffic = host.traffic as unknown as Remote<TrafficLog>;
 export const history = backstage.history as unknown as Remote<HistoryStore>;
+export const { compare: compareCalls } = backstage;
 export const finder = backstage.finder as unknown as Remote<CallFinder>;
 
 const endpoint = (): Endpoint => ({ base: location.href, token: token() ?? '', client: clientId() });

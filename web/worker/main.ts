@@ -1,8 +1,11 @@
 // The page's worker. It holds the host, so that parsing and floods never block the screen.
 
 import { expose, proxy } from 'comlink';
+import type { Call } from '../../shared/calls/call.ts';
 import type { Dial } from '../../shared/connection/link.ts';
 import { dialLocal, type StartLocal } from '../../shared/connection/local-server.ts';
+import { diffCalls } from '../../shared/diff/calls.ts';
+import type { Change } from '../../shared/diff/diff.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { Host } from '../../shared/host/host.ts';
 import { CallFinder } from './call-finder.ts';
@@ -53,6 +56,11 @@ class Backstage {
 
   removeLocal(name: string): void {
     this.#locals.delete(name);
+  }
+
+  /** Here, since comparing long results would hold up the page. */
+  compare(before: Call, after: Call, ignore?: string[]): Change[] {
+    return diffCalls(before, after, ignore);
   }
 
   /** The network has changed under the sockets, or the token has. */

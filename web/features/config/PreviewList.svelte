@@ -71,6 +71,8 @@
 
   li {
     --gap: var(--space-1);
+    content-visibility: auto;
+    contain-intrinsic-size: auto 100px;
     padding: var(--space-3);
   }
 

@@ -61,6 +61,8 @@
 
   .server {
     padding: var(--space-3) var(--space-4);
+    content-visibility: auto;
+    contain-intrinsic-size: auto 24px;
   }
 
   .server + .server {

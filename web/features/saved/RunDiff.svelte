@@ -1,10 +1,10 @@
 <!-- What differs between two runs: their arguments, and what came of them. -->
 <script lang="ts">
   import { argumentsOf, type Call } from '../../../shared/calls/call.ts';
-  import { diffCalls } from '../../../shared/diff/calls.ts';
   import { diffJson, type Change } from '../../../shared/diff/diff.ts';
   import { messageOf } from '../../../shared/errors.ts';
   import { parseJson } from '../../../shared/json/json.ts';
+  import { compareCalls } from '../../state/host.svelte.ts';
   import { withReply } from '../../state/saved-calls.svelte.ts';
   import DiffView from '../../ui/DiffView.svelte';
   import { formatDuration, formatTime } from '../../ui/format.ts';
@@ -15,7 +15,7 @@
   const when = ({ startedAt, durationMs = 0 }: Call): string =>
     `${formatTime(startedAt)}, ${formatDuration(durationMs)}`;
   const results = async (left: Call, right: Call, paths: string[]): Promise<Change[]> =>
-    diffCalls(await withReply(left), await withReply(right), paths);
+    compareCalls(await withReply(left), await withReply(right), [...paths]);
 </script>
 
 <p class="row"><span class="badge danger">- {when(before)}</span><span class="badge ok">+ {when(after)}</span></p>

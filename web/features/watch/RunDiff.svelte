@@ -1,9 +1,9 @@
 <!-- How a call that ran by itself differs from the run before it. -->
 <script lang="ts">
   import type { Call } from '../../../shared/calls/call.ts';
-  import { diffCalls } from '../../../shared/diff/calls.ts';
   import type { Change } from '../../../shared/diff/diff.ts';
   import { messageOf } from '../../../shared/errors.ts';
+  import { compareCalls } from '../../state/host.svelte.ts';
   import { withReply } from '../../state/saved-calls.svelte.ts';
   import DiffView from '../../ui/DiffView.svelte';
   import { watch } from './watch.svelte.ts';
@@ -12,7 +12,7 @@
 
   async function compare(after: Call): Promise<Change[]> {
     const { call: before = after, ignore } = watch.earlier.get(after.id) ?? {};
-    return diffCalls(await withReply(before), await withReply(after), ignore);
+    return compareCalls(await withReply(before), await withReply(after), [...(ignore ?? [])]);
   }
 </script>
 
