@@ -13,6 +13,8 @@ export const LIMITS = {
   /** Parsing more would hold up everyone else. */
   guestMessageValues: 50_000,
   guestCallsPerSecond: 20,
+  /** Handshakes count too. */
+  guestListsPerSecond: 200,
   guests: 500,
   /** How long a guest's request waits for the owner. */
   heldMs: 45_000,
@@ -41,6 +43,7 @@ export const LIMITS = {
   /** One pasted command. No operating system takes a longer argument. */
   commandLength: 128 * KIB,
   recordingBytes: 256 * MIB,
+  pinBytes: 256 * MIB,
   /** One run of repeated calls. */
   repeatTimes: 1_000_000,
   repeatConcurrency: 256,

@@ -5,6 +5,7 @@ import { skipped, tally, type CheckResult, type Finding, type Report } from '../
 import { printable, printableJson } from '../../shared/content/printable.ts';
 import { readPins, writePins, type Pins } from '../../shared/drift/pin-file.ts';
 import { GangwayError } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { EXIT, exit, exitCodeOf } from '../cli/exit.ts';
 import { narrateStarts } from '../cli/narrate.ts';
 import { saveFile } from '../config/replace-file.ts';
@@ -51,7 +52,7 @@ function loadPins({ pin, updatePin }: CheckOptions): Pins | undefined {
       throw new GangwayError('usage', '--update-pin writes the file that --pin names, so it needs --pin FILE.');
     return undefined;
   }
-  if (existsSync(pin)) return readPins(readConfigText(pin), pin);
+  if (existsSync(pin)) return readPins(readConfigText(pin, LIMITS.pinBytes), pin);
   if (updatePin) return new Map();
   throw new GangwayError('usage', `There is no pin file ${pin}. Add --update-pin to write it.`);
 }

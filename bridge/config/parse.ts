@@ -173,17 +173,16 @@ export function validateServer(name: string, config: unknown, source?: string): 
   return readServer(fields, 'common', () => undefined) ?? fields.fail(undefined, 'needs a "command" or an HTTP "url".');
 }
 
-export const TOO_LARGE = `is larger than ${LIMITS.configBytes / MIB} MiB, the limit for a config`;
-
 const READ_FAULTS: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path',
   EISDIR: 'it is a folder. Name the file in it',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8 text. Save it as UTF-8',
 };
 
-export function readConfigText(path: string): string {
+export function readConfigText(path: string, maxBytes: number = LIMITS.configBytes): string {
   try {
-    if (statSync(path).size > LIMITS.configBytes) throw new Error(`it ${TOO_LARGE}`);
+    if (statSync(path).size > maxBytes)
+      throw new Error(`it is larger than ${maxBytes / MIB} MiB, the limit for such a file`);
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
   } catch (error) {
     const reason = READ_FAULTS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);

@@ -1,11 +1,11 @@
 // Whatever is pasted into the page's one box: a config, a URL, a command, or another host's `mcp add` command.
 
 import { GangwayError } from '../../shared/errors.ts';
-import { LIMITS } from '../../shared/limits.ts';
+import { LIMITS, MIB } from '../../shared/limits.ts';
 import type { ServerConfig } from '../../shared/wire/servers.ts';
 import { looksLikeConfig, unfence } from './document.ts';
 import { suggestName } from './names.ts';
-import { parseConfig, TOO_LARGE, validateServer, type ParsedConfig } from './parse.ts';
+import { parseConfig, validateServer, type ParsedConfig } from './parse.ts';
 import { splitCommands } from './shell-words.ts';
 
 export interface Pasted extends ParsedConfig {
@@ -119,7 +119,8 @@ function readCommand(text: string): Pasted {
 
 /** `fileName` is given for a dropped file, which is always a config. */
 export function parsePasted(pasted: string, fileName?: string): Pasted {
-  if (Buffer.byteLength(pasted) > LIMITS.configBytes) fail(`This ${TOO_LARGE}.`);
+  if (Buffer.byteLength(pasted) > LIMITS.configBytes)
+    fail(`This is larger than ${LIMITS.configBytes / MIB} MiB, the limit for a config.`);
   const text = fileName ? pasted : unfence(pasted).trim();
   if (fileName || looksLikeConfig(text)) return { ...parseConfig(pasted, fileName), kind: 'config' };
   if (text.length > LIMITS.commandLength)

@@ -5,7 +5,7 @@ import { Rate } from '../access/rate.ts';
 export class Allowance {
   readonly calls = new Rate(LIMITS.guestCallsPerSecond);
   /** Handshakes, lists, notifications and replies. A long list has hundreds of pages. */
-  readonly others = new Rate(200, 600);
+  readonly others = new Rate(LIMITS.guestListsPerSecond, 600);
   /** Past these their sockets are read more slowly. */
   readonly frames = new Rate(500, 2000);
   readonly bytes = new Rate(4 * MIB, 16 * MIB);

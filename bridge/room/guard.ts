@@ -131,7 +131,7 @@ export class Guard implements Source {
     if (intent instanceof Refusal) return this.#refuse(id, intent);
     const [subject] = intent.subjects;
     const wait = allowance.received.wait(0) || (subject ? allowance.calls : allowance.others).take();
-    const refusal = wait ? tooFast(wait) : this.#objection(request, intent);
+    const refusal = wait ? tooFast(wait, subject !== undefined) : this.#objection(request, intent);
     if (refusal) return this.#refuse(id, refusal, request, subject);
 
     const open = this.#open.add(request, subject);

@@ -25,9 +25,9 @@ export class Refusal {
 
 export const PAUSED = new Refusal('paused', 'The owner has paused the room. Try again when it resumes.');
 
-export const tooFast = (waitMs: number): Refusal =>
+export const tooFast = (waitMs: number, isCall: boolean): Refusal =>
   new Refusal(
     'too-fast',
-    `Too fast: a guest may make ${LIMITS.guestCallsPerSecond} calls a second, and fewer if the results are huge. Try again in ${waitMs} ms.`,
+    `Too fast: a guest may make ${isCall ? `${LIMITS.guestCallsPerSecond} calls` : `${LIMITS.guestListsPerSecond} such requests`} a second, and fewer if the results are huge. Try again in ${waitMs} ms.`,
     waitMs,
   );

@@ -1,6 +1,7 @@
 import { KINDS } from '../catalog/catalog.ts';
 import { GangwayError, messageOf } from '../errors.ts';
 import { asObject, isObject, parseJson, stringifyJson, type Json } from '../json/json.ts';
+import { LIMITS, MIB } from '../limits.ts';
 import { PINNED_KINDS, type Snapshot } from './snapshot.ts';
 
 const FORMAT = 'gangway-pin';
@@ -9,8 +10,15 @@ const VERSION = 1;
 /** Each server's snapshot, by its name. */
 export type Pins = Map<string, Snapshot>;
 
-export const writePins = (pins: Pins): string =>
-  `${stringifyJson({ format: FORMAT, version: VERSION, servers: Object.fromEntries(pins) }, 2)}\n`;
+/** Throws a GangwayError for a file that could not be read again. */
+export function writePins(pins: Pins): string {
+  const text = `${stringifyJson({ format: FORMAT, version: VERSION, servers: Object.fromEntries(pins) }, 2)}\n`;
+  if (new Blob([text]).size <= LIMITS.pinBytes) return text;
+  throw new GangwayError(
+    'config',
+    `The pin file would pass its limit of ${LIMITS.pinBytes / MIB} MiB. Pin fewer servers in it.`,
+  );
+}
 
 function isSnapshot(value: Json | undefined): boolean {
   const { protocolVersion, ...lists } = asObject(value);

@@ -1,4 +1,4 @@
-import { truncateSync, writeFileSync } from 'node:fs';
+import { statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LESSON_LIMITS } from '../../shared/lessons/lesson.ts';
@@ -75,4 +75,14 @@ test('repeated calls run 256 at once, and neither more at once nor over a millio
   expect(await repeat(1000, LIMITS.repeatConcurrency)).toMatchObject({ code: 0 });
   expect((await repeat(1000, LIMITS.repeatConcurrency + 1)).stderr).toContain('256');
   expect((await repeat(LIMITS.repeatTimes + 1, 1)).stderr).toMatch(/1,?000,?000/);
+});
+
+test('a pin file at the limit is read, and one past it is refused and left as it is', async () => {
+  const pin = file('pin.json', '{"format":"gangway-pin","version":1,"servers":{}}'.padEnd(LIMITS.pinBytes));
+  const check = (...flags) =>
+    gangway(['check', '--pin', pin, ...flags, '--', ...fixture('workload')], { env: heapCap(512) });
+  expect((await check()).stdout).toMatch(/has no server of this name/);
+  truncateSync(pin, LIMITS.pinBytes + 1);
+  expect(await check('--update-pin')).toMatchObject({ code: 2, stderr: expect.stringContaining('256 MiB') });
+  expect(statSync(pin).size).toBe(LIMITS.pinBytes + 1);
 });

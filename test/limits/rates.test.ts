@@ -49,7 +49,7 @@ const ATTEMPTS = {
 
 test.each([
   ['calls', LIMITS.guestCallsPerSecond, LIMITS.guestCallsPerSecond, 1, /Too fast.* in 50 ms/],
-  ['lists', 600, 200, 1, /Too fast.* in 5 ms/],
+  ['lists', 600, LIMITS.guestListsPerSecond, 1, /Too fast.* 200 such requests.* in 5 ms/],
   ['starts of servers', 30, 1, 1, /too often/],
   ['wrong codes', 10, 1, 5, /Try again in 5 s/],
   ['lesson reports', 100, 40, 1, /Too many reports/],
