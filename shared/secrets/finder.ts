@@ -16,7 +16,10 @@ function sampleAt(text: string, at: number): number {
   return Math.imul(pair ^ (text.charCodeAt(at + 2) << 16) ^ (text.charCodeAt(at + 3) << 24), 0x9e3779b1) >>> 16;
 }
 
-/** Finds every occurrence, overlapping ones too, in the order of their starts. A needle has 4 characters or more. */
+/**
+ * Finds every occurrence, in the order of their starts. Those of one needle that overlap or touch count as one, or
+ * `xxxxxxxx` would be found millions of times in a long filler. A needle has 4 characters or more.
+ */
 export function createFinder(needles: string[]): (text: string) => Found[] {
   const headLength = needles.reduce((least, { length }) => Math.min(least, length), MAX_STRIDE + SAMPLE - 1);
   const stride = headLength - SAMPLE + 1;
@@ -30,20 +33,28 @@ export function createFinder(needles: string[]): (text: string) => Found[] {
     for (let place = 0; place < stride; place++) places[sampleAt(head, place)] = placesOf(head, place) | (1 << place);
   }
 
-  function collect(text: string, start: number, found: Found[]): void {
+  function collect(text: string, start: number, found: Found[], latest: Map<string, Found>): void {
     // Most samples match by chance, and the two ends of the head show that for less than a look-up costs.
     if (!(placesOf(text, start) & 1 && placesOf(text, start + stride - 1) >> (stride - 1))) return;
     for (const needle of byHead.get(text.slice(start, start + headLength)) ?? []) {
-      if (text.startsWith(needle, start)) found.push({ start, end: start + needle.length, needle });
+      if (!text.startsWith(needle, start)) continue;
+      let one = latest.get(needle);
+      if (!one || one.end < start) {
+        found.push((one = { start, end: start, needle }));
+        latest.set(needle, one);
+      }
+      one.end = start + needle.length;
     }
   }
 
   return (text) => {
     const found: Found[] = [];
+    const latest = new Map<string, Found>();
     for (let at = stride - 1, last = text.length - SAMPLE; at <= last; at += stride) {
       const bits = placesOf(text, at);
       if (bits === 0) continue;
-      for (let place = stride - 1; place >= 0; place--) if (bits & (1 << place)) collect(text, at - place, found);
+      for (let place = stride - 1; place >= 0; place--)
+        if (bits & (1 << place)) collect(text, at - place, found, latest);
     }
     return found;
   };
@@ -51,12 +62,12 @@ export function createFinder(needles: string[]): (text: string) => Found[] {
 
 export type Span = [start: number, end: number];
 
-/** Joins those that overlap or touch, so that no part of a secret is left between them. */
-export function joined(spans: Span[]): Span[] {
+/** Joins those that share at least so many characters. With 0, those that only touch are joined too. */
+export function joined(spans: Span[], shared: number): Span[] {
   const result: Span[] = [];
   for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
     const last = result.at(-1);
-    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    if (last && start + shared <= last[1]) last[1] = Math.max(last[1], end);
     else result.push([start, end]);
   }
   return result;

@@ -46,7 +46,11 @@ function maskJson(text: string, spans: Span[]): string {
   return result + text.slice(copied);
 }
 
-const spansOf = (found: Found[]): Span[] => joined(found.map(({ start, end }) => [start, end]));
+const spansOf = (found: Found[]): Span[] =>
+  joined(
+    found.map(({ start, end }) => [start, end]),
+    0,
+  );
 
 function maskText(text: string, spans: Span[]): string {
   if (spans.length === 0) return text;
@@ -72,8 +76,8 @@ export function createMask(secrets: string[]): (text: string) => string {
   const plain = new Set(long.flatMap(spellings));
   // `btoa`, and so many a Basic header, takes Latin-1.
   const binary = new Set([...[...plain].map(bytesOf), ...long.filter((secret) => !/[\u0100-\uffff]/.test(secret))]);
-  const leads = new Map([...binary].flatMap(writtenCores));
-  const find = createFinder([...new Set([...plain, ...leads.keys()])]);
+  const alignments = new Map([...binary].flatMap(writtenCores));
+  const find = createFinder([...new Set([...plain, ...alignments.keys()])]);
   const findBytes = createFinder([...binary]);
   const maskGroups = (groups: string): string =>
     rewriteGroups(groups, (bytes) => maskBytes(bytes, spansOf(findBytes(bytes))));
@@ -82,12 +86,13 @@ export function createMask(secrets: string[]): (text: string) => string {
     const open: Found[] = [];
     const encoded: Span[] = [];
     for (const found of find(text)) {
-      const lead = plain.has(found.needle) ? undefined : leads.get(found.needle);
-      const groups = lead === undefined ? undefined : groupsAround(text, found, lead);
+      const alignment = plain.has(found.needle) ? undefined : alignments.get(found.needle);
+      const groups = alignment && groupsAround(text, found, alignment);
       if (groups && !isInEscape(text, groups[0])) encoded.push(groups);
       else open.push(found);
     }
-    return { open: spansOf(open), encoded: joined(encoded) };
+    // Groups that only touch may belong to two texts, each with its own alignment.
+    return { open: spansOf(open), encoded: joined(encoded, 1) };
   }
 
   return (text) => {

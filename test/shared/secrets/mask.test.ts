@@ -121,3 +121,20 @@ test('JSON stays JSON where an escape ends in what looks like a secret’s base6
   expect(digits[0]).toBe('n');
   expect(JSON.parse(createMask(['password'])(`"\\${digits}"`))).toContain('[secret]');
 });
+
+test.each(['/', '-', '_', '+', '.', ''])('hides two secrets in base64 that only %j parts', (joint) => {
+  const both = (values) => values.map((value) => Buffer.from(value).toString('base64url')).join(joint);
+  for (const first of ['sk-live-1', 'sk-live-12', 'sk-live-123']) {
+    for (const before of ['', 'a', 'ab']) {
+      const masked = createMask([first, 'password'])(both([first, `${before}password`]));
+      expect(masked).toBe(both(['[secret]'.padEnd(first.length, '*'), `${before}[secret]`]));
+    }
+  }
+});
+
+test.each(['xxxxxxxx', '00000000', 'abababab'])('hides all of a filler of %s in base64', (value) => {
+  for (const before of ['', '<', '<<']) {
+    const masked = createMask([value])(btoa(`${before}${value.repeat(50)}>`));
+    expect(atob(masked)).toBe(`${before}${'[secret]'.padEnd(400, '*')}>`);
+  }
+});
