@@ -3,7 +3,7 @@
 import { GangwayError } from '../../shared/errors.ts';
 import { asObject } from '../../shared/json/json.ts';
 
-/** A list gives the shape of its items. A key that ends in `?` may be left out, and other keys may be there too. */
+/** A list gives the shape of its items. A key that ends in `?` may be null or left out, and others may be there too. */
 export type Shape = 'string' | 'number' | 'boolean' | 'time' | [Shape] | { [key: string]: Shape };
 
 /** The path of the first value that does not fit. */
@@ -18,7 +18,8 @@ function misfit(value: unknown, shape: Shape, path: string): string | undefined 
   for (const [name, inner] of Object.entries(shape)) {
     const key = name.endsWith('?') ? name.slice(0, -1) : name;
     const member = (value as Record<string, unknown>)[key];
-    const found = key !== name && member === undefined ? undefined : misfit(member, inner, `${path}.${key}`);
+    if (key !== name && (member === undefined || member === null)) continue;
+    const found = misfit(member, inner, `${path}.${key}`);
     if (found) return found;
   }
   return undefined;

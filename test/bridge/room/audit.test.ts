@@ -40,3 +40,16 @@ test('a line that was cut short costs no other, and a later format is refused', 
   appendFileSync(join(folder, 'newer.ndjson'), '\n{"version":2}');
   expect(() => file.read()).toThrow('format version 2');
 });
+
+test('an entry whose detail is null opens, and one whose detail is a list is named', () => {
+  const folder = scratch();
+  const write = (detail: unknown) =>
+    appendFileSync(
+      join(folder, 'newer.ndjson'),
+      `\n${JSON.stringify({ version: 1, entries: [{ ...entry(1), detail }] })}`,
+    );
+  write(null);
+  expect(numbersIn(folder)).toEqual([1]);
+  write([]);
+  expect(() => numbersIn(folder)).toThrow('$.entries[0].detail');
+});
