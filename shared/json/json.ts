@@ -19,8 +19,11 @@ export const asNumber = (value: unknown): number | undefined => (typeof value ==
 
 /** 16 digits that start a number. The digits of a fraction do not count: doubles print that many. */
 const LONG_DIGITS = /(?:^|[:,[\s])-?\d{16}/;
-/** A whole integer where a value can stand. Before a colon it is a mistake, which quotes would hide. */
-const LONG_INTEGER = /(?<=^|[:,[\s])-?[1-9]\d{15,}(?=\s*(?:[,\]}]|$))/g;
+/**
+ * A whole integer where a value can stand. Before a colon it is a mistake, which quotes would hide. `{15,}` would take
+ * stack for each digit.
+ */
+const LONG_INTEGER = /(?<=^|[:,[\s])-?[1-9]\d{15}\d*(?=\s*(?:[,\]}]|$))/g;
 const COLON = /\s*:/y;
 /** JSON has no other way to write a NUL. */
 const NUL = '\\u0000';

@@ -92,3 +92,7 @@ test('the order of keys changes neither equality nor the hash, and an inherited 
   expect([sameJson(one, other), hashJson(one)]).toEqual([true, hashJson(other)]);
   expect(sameJson(parseJson('{"__proto__":{}}'), { a: {} })).toBe(false);
 });
+
+test('a number of millions of digits does not overflow the stack of a pattern', () => {
+  expect(parseJson(`[${'1'.repeat(20_000_000)}.5]`)).toEqual([Infinity]);
+});
