@@ -21,8 +21,9 @@ async function ask(socket, name, args) {
   return JSON.parse((await once(socket, 'message'))[0]).result.content[0].text;
 }
 
-async function status(url, headers) {
-  const [response] = await once(get(url, { headers, agent: false }), 'response');
+/** A `path` in `options` is sent as it is written. */
+async function status(url, headers, options) {
+  const [response] = await once(get(url, { headers, agent: false, ...options }), 'response');
   return response.resume().statusCode;
 }
 
@@ -117,7 +118,29 @@ describe('the gate', () => {
     expect(await page.text()).not.toContain(token);
     expect(await status(origin, { Host: 'evil.example' })).toBe(403);
     expect(await status(`${origin}/api/me`)).toBe(401);
-    expect(await status(`${origin}/%2e%2e%2fbridge/gangway.js`)).toBe(404);
+  });
+
+  test('serves no folder, and no file from outside the page’s', async () => {
+    const { origin } = await serve();
+    const outside = ['..', '%2e%2e', '%252e%252e', 'assets/../..', '/..'].flatMap((up) =>
+      ['/', '%2f', '\\', '%5c'].map((slash) => `/${up}${slash}bridge${slash}gangway.js`),
+    );
+    const noFiles = [
+      '/assets',
+      '/assets/',
+      '/..',
+      '/index.html/x',
+      '/index.html%00',
+      '/%00',
+      '/%',
+      `/${'a'.repeat(5000)}`,
+    ];
+    for (const path of [...outside, ...noFiles]) {
+      for (const headers of [{}, { 'Accept-Encoding': 'gzip' }]) {
+        expect([path, await status(origin, headers, { path })]).toEqual([path, 404]);
+      }
+    }
+    expect(await status(origin)).toBe(200);
   });
 });
 
