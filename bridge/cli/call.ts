@@ -86,11 +86,8 @@ async function prepare(host: Host, kind: Target, words: string[]): Promise<[Call
 function printResult(call: Call, result: Json | undefined, json: boolean): void {
   const source = json ? sourceAt(call.reply ?? '', 'result') : undefined;
   const clean = process.stdout.isTTY ? printable : pipeable;
-  const text = source
-    ? printableJson(source)
-    : json || result === undefined
-      ? ''
-      : clean(resultText(call.method, result));
+  let text = source ? printableJson(source) : '';
+  if (!json && result !== undefined) text = clean(resultText(call.method, result));
   if (text) process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
 }
 

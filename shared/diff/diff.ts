@@ -72,7 +72,10 @@ class Comparison {
     // Aligning lists of one length could part two items that differ only in what is ignored.
     if (before.length === after.length) return pairUp(before, after);
     const open = { removed: 0, added: 0 };
-    for (const { kind, count } of [...align(before.map(hashJson), after.map(hashJson)), { kind: 'same', count: 0 } as const]) {
+    for (const { kind, count } of [
+      ...align(before.map(hashJson), after.map(hashJson)),
+      { kind: 'same', count: 0 } as const,
+    ]) {
       if (kind !== 'same') open[kind] += count;
       else {
         pairUp(before.slice(left, left + open.removed), after.slice(right, right + open.added));
