@@ -140,7 +140,7 @@ export function expandServer(definition: Definition, who: Who): Expansion {
   let problem: string | undefined;
   try {
     const text = config.envFile ? readRegularFile(expander.path(config.envFile)) : '';
-    if (text) expander.fileValues = parseEnvFile(text);
+    if (text) expander.fileValues = parseEnvFile(text, { fast: true });
   } catch (error) {
     problem = messageOf(error);
   }
