@@ -6,7 +6,6 @@ import type { ConnectionState } from '../../../shared/connection/state.ts';
 import { driftBetween } from '../../../shared/drift/drift.ts';
 import { snapshotOf, type Snapshot } from '../../../shared/drift/snapshot.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
-import { calls } from '../../state/calls.svelte.ts';
 import { hosted } from '../../state/host.svelte.ts';
 import { drifted } from './drifted.svelte.ts';
 
@@ -27,13 +26,14 @@ interface Sight {
   at: number;
   state: ConnectionState;
   catalog: Catalog;
+  /** The id of its newest call. */
+  lastCall?: string;
 }
 
 interface Followed {
   baseline?: Baseline;
   stored?: Baseline;
-  /** The run in which the server was first seen, and when. */
-  first?: { run: number; at: number };
+  first?: Sight;
   timer?: ReturnType<typeof setTimeout>;
 }
 
@@ -75,17 +75,17 @@ function compare(server: string, { baseline }: Followed): void {
   else drifted.delete(server);
 }
 
-export async function listed(server: string, { at, state: { run, session }, catalog }: Sight): Promise<void> {
-  if (!session) return;
-  const now = snapshotOf(session.protocolVersion, catalog);
+const isSettling = (first: Sight | undefined, { at, state, lastCall }: Sight): boolean =>
+  first?.state.run === state.run && at - first.at < SETTLING_MS && first.lastCall === lastCall;
+
+export async function listed(server: string, sight: Sight): Promise<void> {
+  const { at, state, catalog } = sight;
+  if (!state.session) return;
+  const now = snapshotOf(state.session.protocolVersion, catalog);
   const entry = await follow(server);
   const { baseline } = entry;
-  if (!baseline) entry.first = { run, at };
-  const { first } = entry;
-  const used = calls.all.some(
-    (call) => call.server === server && call.startedAt > (first?.at ?? 0) && call.startedAt <= at,
-  );
-  if (!baseline || (first?.run === run && at - first.at < SETTLING_MS && !used)) entry.baseline = { at, snapshot: now };
+  if (!baseline) entry.first = sight;
+  if (!baseline || isSettling(entry.first, sight)) entry.baseline = { at, snapshot: now };
   else if (Object.keys(now).some((list) => !(list in baseline.snapshot))) {
     entry.baseline = { ...baseline, snapshot: { ...now, ...baseline.snapshot } };
   }

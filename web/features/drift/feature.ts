@@ -1,3 +1,4 @@
+import { calls } from '../../state/calls.svelte.ts';
 import { lazy, type Feature } from '../../state/features.ts';
 import { hosted } from '../../state/host.svelte.ts';
 import { go } from '../../state/route.svelte.ts';
@@ -24,11 +25,17 @@ export const feature: Feature = {
       .filter(({ name }) => isFollowed(name))
       .map(({ name }) => ({ title: `Changes of ${name}`, hint: 'schema drift', run: () => go('changes', name) })),
   start() {
+    // Imported once, since several imports of a module that is still loading may resolve in any order.
+    let baselines: Promise<typeof import('./baselines.ts')> | undefined;
     hosted.listen((event) => {
       if (event.type !== 'list' || !isFollowed(event.server)) return;
       const { server } = event;
-      const sight = { at: Date.now(), state: hosted.state(server), catalog: hosted.catalog(server) };
-      setTimeout(() => void import('./baselines.ts').then(({ listed }) => listed(server, sight)), DEFER_MS);
+      const lastCall = calls.all.find((call) => call.server === server)?.id;
+      const sight = { at: Date.now(), state: hosted.state(server), catalog: hosted.catalog(server), lastCall };
+      setTimeout(
+        () => void (baselines ??= import('./baselines.ts')).then(({ listed }) => listed(server, sight)),
+        DEFER_MS,
+      );
     });
   },
 };
