@@ -4,6 +4,7 @@
   import { argumentsOf, readCall, type Call } from '../../shared/calls/call.ts';
   import { printable } from '../../shared/content/printable.ts';
   import { history, hosted } from '../state/host.svelte.ts';
+  import { renames } from '../state/renames.svelte.ts';
   import { run } from '../state/run.svelte.ts';
   import { attempt, toast } from '../state/toasts.svelte.ts';
   import LongText from '../ui/content/LongText.svelte';
@@ -80,7 +81,7 @@
     {reply}
     name={call.name}
     {outputSchema}
-    onresource={own ? (uri) => run(readCall(call.server, uri)) : undefined}
+    onresource={own ? (uri) => run(readCall(renames.present(call), uri)) : undefined}
   />
 {:else if hasResult && call.replyLength}
   <div>

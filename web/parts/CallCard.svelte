@@ -59,12 +59,12 @@
         {#if call.state === 'running'}
           <button class="button small" onclick={cancel}>Cancel</button>
         {:else if call.origin !== 'server'}
-          {const { server, method, params } = $derived(call)}
+          {const { method, params } = $derived(call)}
           <button
             class="button quiet small icon"
             aria-label="Repeat"
             title="Repeat"
-            onclick={() => run({ server: renames.present(server), method, params })}
+            onclick={() => run({ server: renames.present(call), method, params })}
           >
             <RotateCw />
           </button>

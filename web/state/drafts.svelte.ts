@@ -25,13 +25,13 @@ export function setDraft(server: string, kind: Kind, name: string, text: string 
   if (!remember(key, text)) warnUnstored('Drafts');
 }
 
-/** For a server that was renamed. With `keep`, they stay under the old name too. */
-export function moveDrafts(from: string, to: string, keep: boolean): void {
+/** For a server that was renamed. */
+export function moveDrafts(from: string, to: string): void {
   for (const key of [...recallNames(PREFIX), ...typed.keys()]) {
     const [, , kind, name] = JSON.parse(key.slice(PREFIX.length)) as [string, string, Kind, string];
     const text = key === keyOf(from, kind, name) ? draftOf(from, kind, name) : undefined;
     if (text === undefined) continue;
-    if (!keep) setDraft(from, kind, name, undefined);
+    setDraft(from, kind, name, undefined);
     setDraft(to, kind, name, text);
   }
 }
@@ -48,7 +48,7 @@ export const kindOf = ({ method }: CallRequest): Kind | undefined => KIND_OF_MET
 export function editCall(call: CallRequest & { name: string }): void {
   const kind = kindOf(call);
   if (!kind) return;
-  const server = renames.present(call.server);
+  const server = renames.present(call);
   if (kind !== 'resource') setDraft(server, kind, call.name, argumentsOf(call));
   go(kind, server, call.name);
   document.querySelector('main')?.scrollTo(0, 0);

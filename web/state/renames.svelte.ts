@@ -1,41 +1,68 @@
-// Leads from a server's former name, which its calls in the history keep, to its present one.
+// Leads from the name that a server had at some time, which its calls in the history keep, to its present one.
 
 import { bridge } from './bridge.svelte.ts';
-import { hosted } from './host.svelte.ts';
+import { token } from './credentials.ts';
 import { recall, remember } from './storage.ts';
 
-type Rename = [from: string, to: string];
+interface Rename {
+  from: string;
+  /** Left out when the server was removed. */
+  to?: string;
+  at: number;
+  /** For a name that lasts for one run of Gangway: that run, and the name which the server has in the next. */
+  until?: { run: string; original: string };
+}
 
 const key = (): string => `renames:${bridge.session?.scope}`;
 
-class Renames {
-  #all = $derived(JSON.parse(recall(key()) ?? '[]') as Rename[]);
-  readonly former = $derived(this.#all.map(([from]) => from));
+/** The owner's token is new on each start, so its first letters tell one run from another. */
+const thisRun = (): string => token()?.slice(0, 8) ?? '';
 
-  /** The name that a server has now. One that is in use stands for itself. Reactive. */
-  present(server: string): string {
-    const names = [server];
-    for (const name of names) {
-      if (hosted.summary(name)) return name;
-      names.push(...this.#all.filter(([from, to]) => from === name && !names.includes(to)).map(([, to]) => to));
+class Renames {
+  /** Oldest first. */
+  #all = $derived(JSON.parse(recall(key()) ?? '[]') as Rename[]);
+  readonly former = $derived(this.#all.map(({ from }) => from));
+
+  /** The present name of the server that was called so at that time. One that was removed keeps that name. Reactive. */
+  present({ server, startedAt = Infinity }: { server: string; startedAt?: number }): string {
+    let name = server;
+    for (const { from, to, at } of this.#all) {
+      if (from !== name || at < startedAt) continue;
+      if (to === undefined) return server;
+      name = to;
     }
-    return server;
+    return name;
   }
 
   /** A name that is not `lasting` goes back to the old one when Gangway starts again. */
   add(from: string, to: string, lasting: boolean): void {
-    const back: Rename[] = lasting ? [] : [[to, from]];
-    this.#write([[from, to], ...back, ...this.#all.filter((old) => old[0] !== from || old[1] !== to)]);
+    const original = this.#all.findLast((earlier) => earlier.to === from)?.until?.original ?? from;
+    this.#write([
+      ...this.#all,
+      { from, to, at: Date.now(), until: lasting ? undefined : { run: thisRun(), original } },
+    ]);
   }
 
-  /** So that no call of a removed server goes to another that had, or gets, its name. */
-  forget(server: string): void {
-    this.#write(this.#all.filter((rename) => !rename.includes(server)));
+  /** So that a call under a former name of a removed server does not go to the next that gets its last name. */
+  remove(server: string): void {
+    if (this.#all.length) this.#write([...this.#all, { from: server, at: Date.now() }]);
+  }
+
+  /**
+   * The renames that undo those of an earlier run, in order. Each is given once. A server whose original name is not
+   * among `names` has since been renamed in its file too.
+   */
+  takeLapsed(names: string[]): [from: string, to: string][] {
+    const lapsed = this.#all.filter(({ until }) => until && until.run !== thisRun());
+    if (lapsed.length) this.#write(this.#all.map((one) => (lapsed.includes(one) ? { ...one, until: undefined } : one)));
+    return lapsed
+      .reverse()
+      .flatMap(({ from, to, until }) => (to && until && names.includes(until.original) ? [[to, from]] : []));
   }
 
   #write(all: Rename[]): void {
     this.#all = all;
-    remember(key(), all.length ? JSON.stringify(all) : undefined);
+    remember(key(), JSON.stringify(all));
   }
 }
 

@@ -35,9 +35,6 @@ const brief = (call: Call): Call => ({
   failure: call.failure && { ...call.failure, data: undefined },
 });
 
-const onServer = (saved: SavedCall, server: string): SavedCall =>
-  server === saved.request.server ? saved : { ...saved, request: { ...saved.request, server } };
-
 /** Undefined if what is stored cannot be understood, and so must not be written over. */
 function read(): SavedCall[] | undefined {
   const text = recall(key());
@@ -60,21 +57,23 @@ export async function withReply(call: Call): Promise<Call> {
 /** One person's saved calls for one config, in this browser. */
 class SavedCalls {
   #stored = $derived.by(read);
-  readonly all = $derived((this.#stored ?? []).map((saved) => onServer(saved, renames.present(saved.request.server))));
+  readonly all = $derived(this.#stored ?? []);
 
   get(id: string): SavedCall | undefined {
     return this.all.find((saved) => saved.id === id);
   }
 
   /** The saved call that makes this very request. */
-  find({ server: former, method, params }: CallRequest): SavedCall | undefined {
-    const server = renames.present(former);
+  find(call: CallRequest | Call): SavedCall | undefined {
+    const { method, params } = call;
+    const server = renames.present(call);
     return this.all.find(({ request: r }) => r.server === server && r.method === method && r.params === params);
   }
 
   /** An ended call becomes its first run. Returns nothing, and says why, if it could not be stored. */
   add(title: string, from: CallRequest | Call, pinned = false): SavedCall | undefined {
-    const { server, method, params } = from;
+    const { method, params } = from;
+    const server = renames.present(from);
     const last = 'state' in from && from.state !== 'running' ? brief(from) : undefined;
     const saved = { id: newCallId(), title, request: { server, method, params }, pinned, ignore: [], last };
     return this.#write([...this.all, saved]) ? saved : undefined;
@@ -84,9 +83,13 @@ class SavedCalls {
     return this.#write(this.all.map((saved) => (saved.id === id ? { ...saved, ...changes } : saved)));
   }
 
-  /** Stores each under its server's present name, so that a new server with a former name does not get it. */
-  keepNames(): void {
-    if (this.all.length) this.#write(this.all);
+  /** For a server that was renamed. */
+  move(from: string, to: string): void {
+    const moves = ({ request }: SavedCall): boolean => request.server === from;
+    if (!this.all.some(moves)) return;
+    this.#write(
+      this.all.map((saved) => (moves(saved) ? { ...saved, request: { ...saved.request, server: to } } : saved)),
+    );
   }
 
   remove(id: string): void {

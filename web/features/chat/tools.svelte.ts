@@ -17,6 +17,7 @@ import { recall, remember } from '../../state/storage.ts';
 const PATIENCE_MS = 10_000;
 
 const offKey = (): string => `chat-off:${bridge.session?.scope}`;
+const offAtKey = (): string => `chat-off-at:${bridge.session?.scope}`;
 
 function list(server: string, kind: Kind): Promise<Listing> {
   const known = hosted.catalog(server)[kind];
@@ -33,16 +34,19 @@ function list(server: string, kind: Kind): Promise<Listing> {
   });
 }
 
-function afterRenames(tool: string): string {
+/** The present name of the tool that was called so at that time. */
+function afterRenames(tool: string, startedAt: number): string {
   const prefix = (server: string): string => ruleName({ kind: 'tool', server, name: '' });
   const former = renames.former.find((server) => tool.startsWith(prefix(server)));
-  return former === undefined ? tool : prefix(renames.present(former)) + tool.slice(prefix(former).length);
+  if (former === undefined) return tool;
+  return prefix(renames.present({ server: former, startedAt })) + tool.slice(prefix(former).length);
 }
 
 class Tools {
   #stored = $state.raw(JSON.parse(recall(offKey()) ?? '[]') as string[]);
+  #storedAt = $state(Number(recall(offAtKey()) ?? 0));
   /** The names of those that the person has left out. */
-  readonly off = $derived(new Set(this.#stored.map(afterRenames)));
+  readonly off = $derived(new Set(this.#stored.map((tool) => afterRenames(tool, this.#storedAt))));
   /** Why a server's tools were missing from the last step. */
   problems = $state.raw<string[]>([]);
 
@@ -67,6 +71,8 @@ class Tools {
     for (const { name } of tools) off[on ? 'delete' : 'add'](name);
     this.#stored = [...off];
     remember(offKey(), JSON.stringify(this.#stored));
+    this.#storedAt = Date.now();
+    remember(offAtKey(), String(this.#storedAt));
   }
 
   async offer(): Promise<Offer> {

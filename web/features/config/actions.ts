@@ -18,23 +18,30 @@ export async function addServers(servers: NamedConfig[], file?: string): Promise
   else toast(`Added ${names.length} servers.`, 'ok');
 }
 
-function followRename(from: string, to: string): void {
-  const lasting = hosted.summary(to)?.origin === 'saved';
+const isSaved = (server: string): boolean => hosted.summary(server)?.origin === 'saved';
+
+function followRename(from: string, to: string, lasting: boolean): void {
   renames.add(from, to, lasting);
-  moveDrafts(from, to, !lasting);
-  savedCalls.keepNames();
+  moveDrafts(from, to);
+  savedCalls.move(from, to);
+}
+
+/** Takes what is stored back to the names that these servers have again, now that Gangway has started anew. */
+export function undoLapsedRenames(servers: ServerSummary[]): void {
+  for (const [from, to] of renames.takeLapsed(servers.map(({ name }) => name))) followRename(from, to, true);
 }
 
 export async function saveServer(params: Params<'config.save'>): Promise<void> {
   const { previousName } = params;
   const name = await bridge.request('config.save', params);
-  if (previousName !== undefined && name !== previousName) followRename(previousName, name);
+  if (previousName !== undefined && name !== previousName) followRename(previousName, name, isSaved(name));
   if (previousName === undefined || (name !== previousName && isShown(previousName))) go('server', name);
 }
 
 export async function removeServer(name: string): Promise<void> {
+  const lasting = isSaved(name);
   await bridge.request('config.remove', { name });
-  renames.forget(name);
+  if (lasting) renames.remove(name);
   if (isShown(name)) go('home');
 }
 

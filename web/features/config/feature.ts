@@ -1,6 +1,8 @@
+import type { ServerSummary } from '../../../shared/wire/servers.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
 import { lazy, type Feature } from '../../state/features.ts';
 import { hosted } from '../../state/host.svelte.ts';
+import { undoLapsedRenames } from './actions.ts';
 import AddServers from './AddServers.svelte';
 import { dialog } from './dialog.svelte.ts';
 
@@ -32,4 +34,6 @@ export const feature: Feature = {
             ]),
         ]
       : [],
+  // Once: a tab left open from an earlier run has an old copy of what is stored.
+  start: () => void new Promise<ServerSummary[]>((resolve) => bridge.on('servers', resolve)).then(undoLapsedRenames),
 };

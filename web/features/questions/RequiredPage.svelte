@@ -2,6 +2,7 @@
   import type { Call } from '../../../shared/calls/call.ts';
   import { stringifyJson, type JsonObject } from '../../../shared/json/json.ts';
   import PageToOpen from '../../parts/PageToOpen.svelte';
+  import { renames } from '../../state/renames.svelte.ts';
   import { run } from '../../state/run.svelte.ts';
   import { TrafficFeed } from '../../state/traffic-feed.svelte.ts';
   import Asking from './Asking.svelte';
@@ -21,7 +22,10 @@
 
 <Asking title="{call.server} needs you to open a page first" message={page.message}>
   <PageToOpen url={page.url}>
-    <button class="button" onclick={() => run({ server: call.server, method: call.method, params: call.params })}>
+    <button
+      class="button"
+      onclick={() => run({ server: renames.present(call), method: call.method, params: call.params })}
+    >
       Call again
     </button>
     <span role="status">
