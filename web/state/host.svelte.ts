@@ -12,6 +12,7 @@ import type { CallFinder } from '../worker/call-finder.ts';
 import type { HistoryStore } from '../worker/history-store.ts';
 import type { Backstage } from '../worker/main.ts';
 import type { PageEvent } from '../worker/outbox.ts';
+import { fromSlices, type Slice } from '../worker/slices.ts';
 import type { Endpoint } from '../worker/socket-dial.ts';
 import { bridge } from './bridge.svelte.ts';
 import { calls } from './calls.svelte.ts';
@@ -37,6 +38,7 @@ class Hosted {
   servers = $state.raw<ServerSummary[]>([]);
   /** Goes up when there is new traffic to ask for. */
   trafficTick = $state(0);
+  readonly #byName = $derived(new Map(this.servers.map((server) => [server.name, server])));
   readonly #states = new SvelteMap<string, ConnectionState>();
   readonly #catalogs = new SvelteMap<string, Catalog>();
   readonly #listeners = new Set<(event: PageEvent) => void>();
@@ -45,7 +47,7 @@ class Hosted {
   #connects = false;
 
   summary(server: string): ServerSummary | undefined {
-    return this.servers.find(({ name }) => name === server);
+    return this.#byName.get(server);
   }
 
   state(server: string): ConnectionState {
@@ -74,7 +76,8 @@ class Hosted {
   /** `connects` is false for a view that only looks on, and must not take the channels from another tab. */
   async start(scope: string, connects: boolean): Promise<void> {
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = ({ data }: MessageEvent<PageEvent[]>) => this.#apply(data);
+    const take = fromSlices((events) => this.#apply(events));
+    port1.onmessage = ({ data }: MessageEvent<Slice>) => take(data);
     await backstage.open(endpoint(), scope, transfer(port2, [port2]));
     bridge.onRedial(() => void backstage.redial(endpoint()));
     this.#connects = connects;

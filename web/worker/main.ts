@@ -11,6 +11,7 @@ import { Host } from '../../shared/host/host.ts';
 import { CallFinder } from './call-finder.ts';
 import { HistoryStore, openDatabase } from './history-store.ts';
 import { Outbox } from './outbox.ts';
+import { toSlices } from './slices.ts';
 import { ChannelSockets, type Endpoint } from './socket-dial.ts';
 
 /** How many ended calls the page starts with. It asks for older ones. */
@@ -29,7 +30,9 @@ class Backstage {
 
   /** To be called once, before anything else. */
   async open(endpoint: Endpoint, scope: string, events: MessagePort): Promise<void> {
-    const outbox = new Outbox((batch) => events.postMessage(batch));
+    const outbox = new Outbox((batch) => {
+      for (const slice of toSlices(batch)) events.postMessage(slice);
+    });
     this.history = new HistoryStore(database, scope);
     const stored = await this.history.load(RECENT_CALLS).catch((error: unknown) => {
       outbox.add({ type: 'storage', message: `History cannot be read in this browser: ${messageOf(error)}` });
