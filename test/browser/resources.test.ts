@@ -91,3 +91,13 @@ test('10,000 resources are listed and searched', async () => {
   await page.getByRole('searchbox').fill('row-9876');
   await textOf(await runTool(page, 'row-9876')).toContain('This is row://9876.');
 });
+
+test('a long live resource stays on the screen while its next version is parsed', async () => {
+  const { page } = await openGangway(['--', ...fixture('growing')]);
+  await pick(page, 'log');
+  await press(page, 'Subscribe');
+  const live = page.getByRole('region', { name: 'Live contents' });
+  const first = await live.getByRole('button', { name: 'Raw' }).elementHandle();
+  await live.getByText('read 3;').waitFor();
+  expect(await first.evaluate((button) => button.isConnected)).toBe(true);
+});

@@ -27,17 +27,21 @@
   let { method, reply, name, outputSchema, onresource }: Props = $props();
 
   // A prop is read anew whenever the object that it came from is replaced. These change only with their values.
-  const line = $derived(reply);
+  const newest = $derived(reply);
   const kind = $derived(method);
   const schema = $derived(outputSchema);
 
-  const message = $derived(new PacedJson(line));
+  const parsing = $derived(new PacedJson(newest));
+  let parsed: PacedJson | undefined;
+  /** A live resource keeps its view and its scroll position until its next version has been parsed. */
+  const message = $derived(parsing.value === undefined ? (parsed ?? parsing) : (parsed = parsing));
+  const line = $derived(message.text);
   const result = $derived(asObject(message.value).result ?? null);
   const known = $derived(resultParts(kind, result));
   const parts = $derived(withStructured(known?.parts ?? [], known ? known.structured : result));
 
   $effect(() => {
-    const reading = message;
+    const reading = parsing;
     return () => reading.stop();
   });
 

@@ -8,10 +8,12 @@ const TASK_MS = 25;
 
 /** The value of a valid JSON text. It is undefined while a long one is parsed, over several tasks. */
 export class PacedJson {
+  readonly text: string;
   value = $state.raw<Json>();
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(text: string) {
+    this.text = text;
     if (text.length <= AT_ONCE_CHARS) this.value = parseJson(text);
     else this.#advance(parseInSteps(text));
   }
