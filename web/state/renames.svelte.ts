@@ -1,5 +1,6 @@
 // Leads from the name that a server had at some time, which its calls in the history keep, to its present one.
 
+import { now } from '../../shared/clock.ts';
 import { bridge } from './bridge.svelte.ts';
 import { token } from './credentials.ts';
 import { recall, remember } from './storage.ts';
@@ -8,6 +9,7 @@ interface Rename {
   from: string;
   /** Left out when the server was removed. */
   to?: string;
+  /** By the clock of the calls, which may fall behind the date while the machine sleeps. */
   at: number;
   /** For a name that lasts for one run of Gangway: that run, and the name which the server has in the next. */
   until?: { run: string; original: string };
@@ -37,15 +39,12 @@ class Renames {
   /** A name that is not `lasting` goes back to the old one when Gangway starts again. */
   add(from: string, to: string, lasting: boolean): void {
     const original = this.#all.findLast((earlier) => earlier.to === from)?.until?.original ?? from;
-    this.#write([
-      ...this.#all,
-      { from, to, at: Date.now(), until: lasting ? undefined : { run: thisRun(), original } },
-    ]);
+    this.#write([...this.#all, { from, to, at: now(), until: lasting ? undefined : { run: thisRun(), original } }]);
   }
 
   /** So that a call under a former name of a removed server does not go to the next that gets its last name. */
   remove(server: string): void {
-    if (this.#all.length) this.#write([...this.#all, { from: server, at: Date.now() }]);
+    if (this.#all.length) this.#write([...this.#all, { from: server, at: now() }]);
   }
 
   /**

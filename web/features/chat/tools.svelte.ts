@@ -5,6 +5,7 @@ import { offer, type Offer } from '../../../shared/chat/adapt.ts';
 import type { BuiltInHost } from '../../../shared/chat/built-ins.ts';
 import { gatherPool, modelPool } from '../../../shared/chat/gather.ts';
 import type { Pool, PoolTool } from '../../../shared/chat/pool.ts';
+import { now } from '../../../shared/clock.ts';
 import { GangwayError } from '../../../shared/errors.ts';
 import { ruleName } from '../../../shared/permissions/policy.ts';
 import { bridge } from '../../state/bridge.svelte.ts';
@@ -71,7 +72,7 @@ class Tools {
     for (const { name } of tools) off[on ? 'delete' : 'add'](name);
     this.#stored = [...off];
     remember(offKey(), JSON.stringify(this.#stored));
-    this.#storedAt = Date.now();
+    this.#storedAt = now();
     remember(offAtKey(), String(this.#storedAt));
   }
 
