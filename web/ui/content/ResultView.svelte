@@ -34,7 +34,10 @@
   const parsing = $derived(new PacedJson(newest));
   let parsed: PacedJson | undefined;
   /** A live resource keeps its view and its scroll position until its next version has been parsed. */
-  const message = $derived(parsing.value === undefined ? (parsed ?? parsing) : (parsed = parsing));
+  const message = $derived.by(() => {
+    if (parsing.value !== undefined) parsed = parsing;
+    return parsed ?? parsing;
+  });
   const line = $derived(message.text);
   const result = $derived(asObject(message.value).result ?? null);
   const known = $derived(resultParts(kind, result));
