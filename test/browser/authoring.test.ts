@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { GREET, project } from '../support/authoring.js';
-import { config, entry, fixture, gangway, isAlive } from '../support/gangway.js';
+import { config, entry, fixture, gangway, isAlive, serve } from '../support/gangway.js';
 import {
   cards,
   field,
@@ -111,9 +111,14 @@ test('drift is shown with what breaks, outlasts a reload, and ends when accepted
   await textOf(main(page)).toMatch(/1 change, 1 breaking[^]*The tool is gone/);
 });
 
-test('a list change shows as drift', async () => {
-  const { page } = await openGangway(['--', ...fixture('awkward', 'plain')]);
+test('a list change shows as drift, however late the code that compares is loaded', async () => {
+  const { url } = await serve(['--', ...fixture('awkward', 'plain')]);
+  const page = await openPage('about:blank');
+  const request = new Promise((resolve) => page.route(/baselines-/, resolve));
+  await page.goto(url);
   await runTool(page, 'grow');
+  await textOf(tree(page)).toContain('grown_');
+  await (await request).continue();
   await textOf(page.locator('body')).toContain('has 1 change, none breaking');
 });
 
