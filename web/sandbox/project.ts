@@ -29,10 +29,10 @@ await import('./server.js');
 
 const README = `# My MCP server
 
-\`server.js\` is your code. \`main.js\` sends its logs to stderr, and starts it over stdio.
+\`server.js\` is your code. \`main.js\` sends its logs to stderr, and starts it over stdio. To try it in Gangway:
 
     npm install
-    npx mcp-gangway -- node main.js
+    gangway -- node main.js
 
 To use it from any other host, add this to that host's config, with the full path of \`main.js\`:
 
