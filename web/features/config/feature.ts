@@ -3,7 +3,6 @@ import { bridge } from '../../state/bridge.svelte.ts';
 import { lazy, type Feature } from '../../state/features.ts';
 import { hosted } from '../../state/host.svelte.ts';
 import { undoLapsedRenames } from './actions.ts';
-import AddServers from './AddServers.svelte';
 import { dialog } from './dialog.svelte.ts';
 
 const isOwner = (): boolean => bridge.isOwner;
@@ -12,7 +11,7 @@ const hasConfig = ({ server }: { server: string }): boolean => hosted.summary(se
 
 export const feature: Feature = {
   slots: {
-    home: { component: AddServers, when: isOwner, order: -10 },
+    home: { component: lazy(() => import('./AddServers.svelte')), when: isOwner, order: -10 },
     serverActions: { component: lazy(() => import('./ServerButtons.svelte')), when: hasConfig },
     server: { component: lazy(() => import('./Environment.svelte')), when: hasConfig },
     failure: {

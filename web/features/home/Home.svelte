@@ -1,3 +1,9 @@
+<script module lang="ts">
+  /** When the page opens, the servers and their tools are drawn first, and the rest of this view a moment later. */
+  const SETTLING_MS = 150;
+  let settled = $state(false);
+</script>
+
 <script lang="ts">
   import { ALL_KINDS } from '../../../shared/catalog/catalog.ts';
   import ServerStatus from '../../parts/ServerStatus.svelte';
@@ -6,6 +12,8 @@
   import { hosted } from '../../state/host.svelte.ts';
   import { href } from '../../state/route.svelte.ts';
   import { formatCount } from '../../ui/format.ts';
+
+  setTimeout(() => (settled = true), SETTLING_MS);
 
   function offers(server: string): string {
     const counts = ALL_KINDS.map((kind) => [hosted.catalog(server)[kind]?.items.length ?? 0, kind] as const);
@@ -41,7 +49,7 @@
       {/each}
     </div>
   {/if}
-  <Slot name="home" />
+  {#if settled}<Slot name="home" />{/if}
 </div>
 
 <style>

@@ -2,13 +2,12 @@ import { bridge } from '../../state/bridge.svelte.ts';
 import { lazy, type Feature } from '../../state/features.ts';
 import { offered } from '../../state/offer.svelte.ts';
 import { go, route } from '../../state/route.svelte.ts';
-import CourseOffer from './CourseOffer.svelte';
 import { enrolment } from './enrolment.svelte.ts';
 
 export const feature: Feature = {
   views: { lesson: { component: lazy(() => import('./LessonView.svelte')), layout: 'page' } },
   slots: {
-    home: { component: CourseOffer, when: () => !!offered.offer, order: -5 },
+    home: { component: lazy(() => import('./CourseOffer.svelte')), when: () => !!offered.offer, order: -5 },
     banner: {
       component: lazy(() => import('./LessonBar.svelte')),
       when: () => !!offered.offer && enrolment.active && !['lesson', 'board'].includes(route.view),
