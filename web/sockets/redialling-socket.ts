@@ -13,9 +13,13 @@ export interface SocketOptions {
 const LONGEST_WAIT_MS = 3000;
 /** On a network that has gone, a dial may hang for minutes. */
 const DIAL_MS = 10_000;
+/** Chromium doubles a dial's delay for each other one that is under way: with 30, it is seconds. */
+const DIALS_AT_ONCE = 4;
 
 /** A socket to the bridge that comes back by itself. */
 export class RediallingSocket {
+  /** Those that are dialling, and after them those that wait for a turn. */
+  static readonly #line = new Set<RediallingSocket>();
   readonly #options: SocketOptions;
   #socket?: WebSocket;
   #timer?: ReturnType<typeof setTimeout>;
@@ -51,9 +55,19 @@ export class RediallingSocket {
     clearTimeout(this.#timer);
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = undefined;
+    this.#leaveLine();
   }
 
   #dial(): void {
+    if (RediallingSocket.#line.add(this).size <= DIALS_AT_ONCE) this.#connect();
+  }
+
+  #leaveLine(): void {
+    RediallingSocket.#line.delete(this);
+    for (const next of [...RediallingSocket.#line].slice(0, DIALS_AT_ONCE)) if (!next.#socket) next.#connect();
+  }
+
+  #connect(): void {
     const url = this.#options.url().href.replace(/^http/, 'ws');
     const socket = new WebSocket(url, [SUBPROTOCOL, TOKEN_PROTOCOL + this.#options.token()]);
     this.#socket = socket;
@@ -62,6 +76,7 @@ export class RediallingSocket {
     socket.onopen = () => {
       clearTimeout(this.#timer);
       this.#failures = 0;
+      this.#leaveLine();
     };
     socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => this.#options.message(data);
     socket.onclose = ({ code }) => {
