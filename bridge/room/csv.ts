@@ -1,7 +1,8 @@
-export type Cell = string | number | undefined;
+export type Cell = string | number | null | undefined;
 
 /** A spreadsheet would run a cell that starts as a formula does. */
-function cell(value: Cell = ''): string {
+function cell(given: Cell): string {
+  const value = given ?? '';
   if (typeof value === 'number') return String(value);
   return `"${(/^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(value) ? `'${value}` : value).replaceAll('"', '""')}"`;
 }
