@@ -14,7 +14,7 @@
   let { rows, height, key, row, follow = false }: Props = $props();
 
   /** Rows are added and dropped in blocks of this many, and one block beyond each edge is kept. */
-  const BLOCK = 8;
+  const BLOCK = 24;
 
   let box: HTMLDivElement;
   let top = $state(0);
