@@ -14,7 +14,7 @@ export class ReplKeyboard {
   readonly #session: Session;
   readonly #launcher: Launcher;
   readonly #editor: Interface;
-  #file: StateFile<{ lines: string[] }> | undefined = new StateFile('console.json', 1);
+  #file: StateFile<{ lines: string[] }> | undefined = new StateFile('console.json', 1, { lines: ['string'] });
   #busy = false;
   #closed = false;
 
@@ -25,7 +25,7 @@ export class ReplKeyboard {
       input: process.stdin,
       // Results alone go to a redirected stdout.
       output: process.stdout.isTTY ? process.stdout : process.stderr,
-      history: this.#withFile((file) => file.read({ lines: ['string'] })?.lines),
+      history: this.#withFile((file) => file.read()?.lines),
       historySize: KEPT_LINES,
       removeHistoryDuplicates: true,
       async completer(line: string): Promise<[string[], string]> {
@@ -47,8 +47,7 @@ export class ReplKeyboard {
     this.#prompt();
     for await (const line of this.#editor) {
       const hasSecret = createMask(this.#launcher.secrets())(line) !== line;
-      if (!hasSecret)
-        this.#withFile((file) => file.write({ lines: withLine(file.read({ lines: ['string'] })?.lines ?? [], line) }));
+      if (!hasSecret) this.#withFile((file) => file.write({ lines: withLine(file.read()?.lines ?? [], line) }));
       this.#busy = true;
       yield line;
       this.#busy = false;

@@ -42,11 +42,11 @@ function withLock<Result>(lock: string, work: () => Result): Result {
 
 /** The servers that the owner added on the page. */
 export class SavedServers {
-  readonly #file = new StateFile<{ servers: SavedServer[] }>('servers.json', 1);
+  readonly #file = new StateFile<{ servers: SavedServer[] }>('servers.json', 1, { servers: [SERVER] });
 
   read(): SavedServer[] {
     const { path } = this.#file;
-    const { servers } = this.#file.read({ servers: [SERVER] }) ?? { servers: [] };
+    const { servers } = this.#file.read() ?? { servers: [] };
     return servers.map((server) => ({ ...server, config: validateServer(server.name, server.config, path) }));
   }
 

@@ -18,14 +18,16 @@ export function stateDir(env: NodeJS.ProcessEnv = process.env, platform: NodeJS.
 export class StateFile<Content extends object> {
   readonly path: string;
   readonly #version: number;
+  readonly #shape: Shape;
 
-  constructor(name: string, version: number, dir: string = stateDir()) {
+  constructor(name: string, version: number, shape: Shape, dir: string = stateDir()) {
     this.path = join(dir, name);
     this.#version = version;
+    this.#shape = shape;
   }
 
   /** Undefined if there is no file. One that cannot be understood throws, so that it is never written over. */
-  read(shape?: Shape): Content | undefined {
+  read(): Content | undefined {
     let parsed: unknown;
     try {
       parsed = JSON.parse(new TextDecoder().decode(readFileSync(this.path)));
@@ -33,7 +35,7 @@ export class StateFile<Content extends object> {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
       throw new GangwayError('config', `Cannot read ${this.path}: ${messageOf(error)}. Mend it or move it away.`);
     }
-    checkFormat(this.path, parsed, this.#version, shape);
+    checkFormat(this.path, parsed, this.#version, this.#shape);
     const { version: _, ...content } = asObject(parsed);
     return content as Content;
   }

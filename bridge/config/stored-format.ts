@@ -26,7 +26,7 @@ function misfit(value: unknown, shape: Shape, path: string): string | undefined 
 }
 
 /** Throws unless `parsed`, from the file at `path`, has this version and shape. */
-export function checkFormat(path: string, parsed: unknown, version: number, shape: Shape = {}): void {
+export function checkFormat(path: string, parsed: unknown, version: number, shape: Shape): void {
   const found = asObject(parsed).version;
   if (found !== version) {
     throw new GangwayError(

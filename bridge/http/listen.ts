@@ -16,8 +16,8 @@ async function bind(server: Server, host: string, port: number): Promise<number>
 
 /** Keeps the port that this config last had, since a browser stores history by origin and links name the port. */
 async function bindUsualPort(server: Server, host: string, configKey: string): Promise<number> {
-  const file = new StateFile<{ port: number }>(`ports/${configKey}.json`, 1);
-  const last = file.read({ port: 'number' })?.port;
+  const file = new StateFile<{ port: number }>(`ports/${configKey}.json`, 1, { port: 'number' });
+  const last = file.read()?.port;
   for (const candidate of [last ?? [], Array.from({ length: PORTS_TRIED }, (_, n) => FIRST_PORT + n)].flat()) {
     try {
       await bind(server, host, candidate);

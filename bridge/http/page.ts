@@ -18,7 +18,7 @@ const POLICY = [
 /** The built page. It is the same for everyone, and holds no token. */
 export function pageRoute(folder: string): Route {
   const files = sirv(folder, {
-    // Looks a file up when it is asked for. Listing them all first costs each start 6 ms and 3 MiB.
+    // Looks a file up when it is asked for. Listing them all first costs each start 6 ms and 5 MiB.
     dev: true,
     gzip: true,
     etag: true,

@@ -36,8 +36,8 @@ export class TokenBudget {
   /** What was spent today outlasts a restart, as the room does. */
   constructor(limits: GuestChat, configKey: string) {
     this.limits = limits;
-    this.#file = new StateFile(`chat/${configKey}.json`, 1);
-    const stored = this.#file.read({ day: 'string', spent: [{ 0: 'string', 1: 'number' }] });
+    this.#file = new StateFile(`chat/${configKey}.json`, 1, { day: 'string', spent: [{ 0: 'string', 1: 'number' }] });
+    const stored = this.#file.read();
     this.#spent = new Map(stored?.day === today() ? stored.spent : []);
   }
 

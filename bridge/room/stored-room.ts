@@ -62,19 +62,19 @@ export class RoomStore {
   #previous?: StoredRoom;
 
   constructor(configKey: string) {
-    this.#file = new StateFile(`rooms/${configKey}.json`, 1);
+    this.#file = new StateFile(`rooms/${configKey}.json`, 1, FILE);
     this.#logs = join(stateDir(), 'audit', configKey);
   }
 
   /** The latest room that anyone is in, if sharing would not open it anyway. */
   earlier(): StoredRoom | undefined {
-    const { room, previous } = this.#file.read(FILE) ?? {};
+    const { room, previous } = this.#file.read() ?? {};
     const latest = room?.people.length ? room : (previous ?? room);
     return latest && !isToday(latest.usedAt) ? latest : undefined;
   }
 
   open(reopen: boolean): StoredRoom {
-    const room = this.#file.read(FILE)?.room;
+    const room = this.#file.read()?.room;
     const earlier = this.earlier();
     this.#previous = reopen ? undefined : earlier;
     if (reopen && earlier) return earlier;

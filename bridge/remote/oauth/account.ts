@@ -9,7 +9,7 @@ import { outermost, zoneOf, type Zone } from '../addresses.ts';
 import { endpointOf, type Endpoint } from '../endpoint.ts';
 import { codeFrom, prepareConsent, redeem, refresh, revoke, type Challenge, type Consent } from './flow.ts';
 import { checkUrl, guardedFetch } from './guarded-fetch.ts';
-import { openStore, STORED_SHAPE, type Stored } from './store.ts';
+import { openStore, type Stored } from './store.ts';
 
 /**
  * The sign-in to one server, shared by every connection to it. It emits `change` when `signIn` has changed, `token`
@@ -196,7 +196,7 @@ export class Account extends EventEmitter {
   }
 
   #load(): Stored {
-    return this.#hold(this.#file.read(STORED_SHAPE) ?? {});
+    return this.#hold(this.#file.read() ?? {});
   }
 
   #save(stored: Stored): void {
