@@ -1,9 +1,10 @@
 import { newCallId, type Call, type CallRequest, type Origin } from '../../shared/calls/call.ts';
 import { asObject } from '../../shared/json/json.ts';
 import { KIB } from '../../shared/limits.ts';
+import type { Change } from '../../shared/diff/diff.ts';
 import { bridge } from './bridge.svelte.ts';
 import { calls } from './calls.svelte.ts';
-import { history } from './host.svelte.ts';
+import { compareCalls, history } from './host.svelte.ts';
 import { renames } from './renames.svelte.ts';
 import { makeCall, run } from './run.svelte.ts';
 import { recall, remember } from './storage.ts';
@@ -21,7 +22,7 @@ export interface SavedCall {
   pinned: boolean;
   /** Paths that comparisons of its runs leave out. */
   ignore: string[];
-  /** Its latest two runs. Pass them through `withReply` before reading their results. */
+  /** Its latest two runs. They may lack their results, which `compareRuns` fetches. */
   last?: Call;
   previous?: Call;
 }
@@ -47,11 +48,16 @@ function read(): SavedCall[] | undefined {
 }
 
 /** The call with its whole reply. Rejects if that was long and has left the history. */
-export async function withReply(call: Call): Promise<Call> {
+async function withReply(call: Call): Promise<Call> {
   if (call.reply !== undefined || !call.replyLength) return call;
   const reply = calls.get(call.id)?.reply ?? (await history.get(call.id))?.reply;
   if (reply === undefined) throw new Error('That result was long, and is no longer in the history.');
   return { ...call, reply };
+}
+
+/** What differs between the outcomes of two runs. `ignore` is copied, since a `$state` proxy cannot reach the worker. */
+export async function compareRuns(before: Call, after: Call, ignore: string[] = []): Promise<Change[]> {
+  return compareCalls(await withReply(before), await withReply(after), [...ignore]);
 }
 
 /** One person's saved calls for one config, in this browser. */

@@ -15,10 +15,7 @@
 
   const enabled = $derived(hosted.servers.filter(({ disabled }) => !disabled).map(({ name }) => name));
   /** With the learner's own server before it has started: another's traffic would not fit the step. */
-  const names = $derived([
-    ...enabled,
-    ...preferred.filter((name, at) => !enabled.includes(name) && preferred.indexOf(name) === at),
-  ]);
+  const names = $derived([...new Set([...enabled, ...preferred])]);
   let picked = $state<string>();
   const latest = $derived(calls.all[0]?.server);
   const server = $derived(

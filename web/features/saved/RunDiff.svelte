@@ -1,11 +1,10 @@
 <!-- What differs between two runs: their arguments, and what came of them. -->
 <script lang="ts">
   import { argumentsOf, type Call } from '../../../shared/calls/call.ts';
-  import { diffJson, type Change } from '../../../shared/diff/diff.ts';
+  import { diffJson } from '../../../shared/diff/diff.ts';
   import { messageOf } from '../../../shared/errors.ts';
   import { parseJson } from '../../../shared/json/json.ts';
-  import { compareCalls } from '../../state/host.svelte.ts';
-  import { withReply } from '../../state/saved-calls.svelte.ts';
+  import { compareRuns } from '../../state/saved-calls.svelte.ts';
   import DiffView from '../../ui/DiffView.svelte';
   import { formatDuration, formatTime } from '../../ui/format.ts';
 
@@ -14,8 +13,6 @@
   const args = $derived(diffJson(parseJson(argumentsOf(before)), parseJson(argumentsOf(after))));
   const when = ({ startedAt, durationMs = 0 }: Call): string =>
     `${formatTime(startedAt)}, ${formatDuration(durationMs)}`;
-  const results = async (left: Call, right: Call, paths: string[]): Promise<Change[]> =>
-    compareCalls(await withReply(left), await withReply(right), [...paths]);
 </script>
 
 <p class="row"><span class="badge danger">- {when(before)}</span><span class="badge ok">+ {when(after)}</span></p>
@@ -24,7 +21,7 @@
   <DiffView changes={args} />
   <p class="eyebrow">Result</p>
 {/if}
-{#await results(before, after, ignore) then changes}
+{#await compareRuns(before, after, ignore) then changes}
   <DiffView {changes} same="The results are the same{ignore.length ? `, ignoring ${ignore.join(', ')}` : ''}." />
 {:catch error}
   <p class="notice warn">{messageOf(error)}</p>

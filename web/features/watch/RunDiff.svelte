@@ -3,16 +3,15 @@
   import type { Call } from '../../../shared/calls/call.ts';
   import type { Change } from '../../../shared/diff/diff.ts';
   import { messageOf } from '../../../shared/errors.ts';
-  import { compareCalls } from '../../state/host.svelte.ts';
-  import { withReply } from '../../state/saved-calls.svelte.ts';
+  import { compareRuns } from '../../state/saved-calls.svelte.ts';
   import DiffView from '../../ui/DiffView.svelte';
   import { watch } from './watch.svelte.ts';
 
   let { call }: { call: Call } = $props();
 
-  async function compare(after: Call): Promise<Change[]> {
+  function compare(after: Call): Promise<Change[]> {
     const { call: before = after, ignore } = watch.earlier.get(after.id) ?? {};
-    return compareCalls(await withReply(before), await withReply(after), [...(ignore ?? [])]);
+    return compareRuns(before, after, ignore);
   }
 </script>
 
