@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { launchChromium } from '../support/chromium.js';
 import { cleanUp, config, entry, fixture, gangway, later, serve } from '../support/gangway.js';
+import { fillHistory } from './fill-history.js';
 import { Samples, atMost, printTable } from './table.js';
 
 const CALLS = 10_000;
@@ -16,25 +17,6 @@ const ROWS = [
   { id: 'task', work: 'longest task of the page in all that', unit: 'ms', target: atMost(100, 'ms'), floor: 50 },
   { id: 'replay', work: '`gangway replay`', unit: 'ms' },
 ];
-
-/** Runs in the page. Copies the one call of its history, each copy with a message of its own. */
-async function fillHistory(count) {
-  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-  const database = await done(indexedDB.open('gangway'));
-  const store = () => database.transaction('calls', 'readwrite').objectStore('calls');
-  let key;
-  while (!key) [key] = await done(store().getAllKeys());
-  const calls = store();
-  const call = await done(calls.get(key));
-  let last = calls.delete(key);
-  for (let n = 0; n < count; n++) {
-    // After the call that they replace, or the page would wait for that one to be stored.
-    const id = `${call.id}-${String(n).padStart(6, '0')}`;
-    const fill = (text) => text.replace('SEED', `call ${n}; ${'lorem ipsum '.repeat(40)}`);
-    last = calls.put({ ...call, id, params: fill(call.params), reply: fill(call.reply) }, [key[0], id]);
-  }
-  await done(last);
-}
 
 async function timed(work) {
   const started = performance.now();
@@ -54,7 +36,10 @@ async function measure(browser) {
   await page.goto(`${origin}/#/tool/workload/echo`);
   await page.getByLabel('message', { exact: true }).fill('SEED');
   await button('Run').click();
-  await page.evaluate(fillHistory, CALLS);
+  await page.evaluate(
+    fillHistory,
+    Array.from({ length: CALLS }, (_, n) => ({ text: `call ${n}; ${'lorem ipsum '.repeat(40)}` })),
+  );
   await page.evaluate(() => {
     globalThis.longestTask = 0;
     new PerformanceObserver((tasks) => {

@@ -1,4 +1,5 @@
 // Rows of the section `scale` in which there are many calls, turns or steps.
+import { fillHistory } from './fill-history.js';
 import * as make from './scale-inputs.js';
 import { DONE, WORK, paged, step } from './scale-script.js';
 
@@ -47,19 +48,6 @@ const recordingOf = (results) =>
     })),
   });
 
-/** Runs in the page. Replaces the one call of its history by copies that have these replies. */
-async function fillHistory(replies) {
-  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-  const database = await done(indexedDB.open('gangway'));
-  const store = () => database.transaction('calls', 'readwrite').objectStore('calls');
-  let key;
-  while (!key) [key] = await done(store().getAllKeys());
-  const call = await done(store().get(key));
-  const calls = store();
-  const copies = replies.map((reply, at) => ({ ...call, reply, id: `${call.id}-${1e6 + at}` }));
-  await done(copies.map((copy) => calls.put(copy, [key[0], copy.id])).at(-1));
-}
-
 /** A history of `count` calls, and then what `act` does with it. */
 const withHistory = (act) => ({
   async page(driver, count) {
@@ -67,7 +55,7 @@ const withHistory = (act) => ({
     await driver.run(DONE);
     await driver.page.evaluate(
       fillHistory,
-      times(count, (at) => toJson({ jsonrpc: '2.0', id: at, result: resultOf(at) })),
+      times(count, (at) => ({ reply: toJson({ jsonrpc: '2.0', id: at, result: resultOf(at) }) })),
     );
     return () => act(driver, count);
   },
@@ -174,7 +162,7 @@ export const SESSIONS = {
     size: 900,
     ...withHistory(async ({ page, press }, count) => {
       await page.getByRole('button', { name: 'Export calls' }).click();
-      await Promise.all([page.waitForEvent('download'), press(`Export ${counted(count + 1)}`)]);
+      await Promise.all([page.waitForEvent('download'), press(`Export ${counted(count)}`)]);
     }),
   },
   recording: {
